@@ -1,0 +1,12 @@
+// Package clouds lists the clouds that the released provider serves. It stands
+// apart from package provider so that a cloud's tests link that cloud alone.
+package clouds
+
+import (
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+)
+
+// All returns every cloud.
+func All() []engine.AnyCloud {
+	return []engine.AnyCloud{}
+}
