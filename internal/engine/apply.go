@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
 // restartGrace is how long a machine that we stopped may take to run again after
@@ -100,7 +102,7 @@ func (r *run) runStopped(ctx context.Context, work []task, root *place) (done in
 		return done, err
 	}
 
-	ctx, cancel := withGrace(ctx, restartGrace)
+	ctx, cancel := wait.WithGrace(ctx, restartGrace)
 	defer cancel()
 	if restoreErr := restore(ctx); restoreErr != nil {
 		err = errors.Join(err, fmt.Errorf(

@@ -72,14 +72,3 @@ func (r *run) bounded(ctx context.Context) (context.Context, context.CancelFunc)
 	}
 	return context.WithCancel(ctx)
 }
-
-// withGrace returns a context that outlives ctx by the grace period, for the
-// work that must follow a timeout or Ctrl-C.
-func withGrace(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
-	extended, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
-	return extended, func() {
-		stopWatching()
-		cancel()
-	}
-}

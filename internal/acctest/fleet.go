@@ -1,0 +1,59 @@
+package acctest
+
+import (
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// parallelism is Terraform's default.
+const parallelism = 10
+
+// PlanFleet creates so many resources, runs between if it is not nil, and then
+// plans them all with one provider instance, ten at a time. It checks that the
+// plan is empty. The outcome's calls are those of that plan.
+func (s *Session[S]) PlanFleet(size int, overlay string, between func()) *Outcome {
+	s.t.Helper()
+	sources, states := make([]string, size), make([]stored, size)
+	for i := range sources {
+		sources[i] = body(s.t, s.Base, overlay, fmt.Sprintf("%s-%d", s.Name, i))
+	}
+	s.observe(func(shared *command) {
+		inParallel(shared, size, func(i int, c *command) {
+			if planned, ok := c.plan(s.ctx, c.none(), sources[i], true); ok {
+				states[i], _ = c.write(s.ctx, c.none(), planned)
+			}
+		})
+	}).wantSuccess()
+	if between != nil {
+		between()
+	}
+
+	return s.observe(func(shared *command) {
+		inParallel(shared, size, func(i int, c *command) {
+			refreshed, _ := c.refresh(s.ctx, states[i])
+			if planned, ok := c.plan(s.ctx, refreshed, sources[i], false); ok && planned.action != NoChange {
+				s.t.Errorf("resource %d of the fleet plans %s", i, planned.action)
+			}
+		})
+	}).wantSuccess()
+}
+
+func inParallel(shared *command, count int, work func(int, *command)) {
+	outcomes := make([]Outcome, count)
+	var group errgroup.Group
+	group.SetLimit(parallelism)
+	for i := range count {
+		own := *shared
+		own.outcome = &outcomes[i]
+		group.Go(func() error {
+			work(i, &own)
+			return nil
+		})
+	}
+	_ = group.Wait() // The work reports through the outcomes.
+	for _, outcome := range outcomes {
+		shared.outcome.Errors = append(shared.outcome.Errors, outcome.Errors...)
+		shared.outcome.Warnings = append(shared.outcome.Warnings, outcome.Warnings...)
+	}
+}
