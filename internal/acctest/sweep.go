@@ -150,7 +150,8 @@ func (r Resource[S]) try(t *testing.T, session *Session[S], trial trial) {
 		outcome.WantWrites()
 	}
 	if trial.action == Update {
-		r.checkUpdateLeftTruth(t, session, before, errorText)
+		readsFailed := trial.lasting && len(outcome.Calls.Named(trial.call).Writes()) == 0
+		r.checkUpdateLeftTruth(t, session, before, errorText, readsFailed)
 	}
 
 	if trial.goal == nil {
@@ -185,7 +186,7 @@ func (r Resource[S]) checkNothingLost(t TB, session *Session[S]) {
 	}
 }
 
-func (r Resource[S]) checkUpdateLeftTruth(t TB, session *Session[S], before Facts, errorText string) {
+func (r Resource[S]) checkUpdateLeftTruth(t TB, session *Session[S], before Facts, errorText string, readsFailed bool) {
 	t.Helper()
 	if r.Running != nil && !r.Running(session.Cloud, session.ID()) && !strings.Contains(errorText, "may still be stopped") {
 		t.Errorf("the machine was left stopped, and no error says so")
@@ -193,18 +194,16 @@ func (r Resource[S]) checkUpdateLeftTruth(t TB, session *Session[S], before Fact
 	saved := session.State()
 	session.Refresh().wantSuccess()
 	live := session.State()
+	arguments := r.arguments()
 	for _, path := range before.differences(saved) {
-		// A value that state newly claims, and that the cloud never took.
-		if live[path] == before[path] && r.isArgument(path) {
+		name := indexes.ReplaceAllString(path, "")
+		isArgument := slices.ContainsFunc(arguments, func(a engine.Argument) bool { return !a.Block && isUnder(name, a.Path) })
+		// Without a read, state rightly keeps every tracked item that may exist.
+		inDoubt := readsFailed && slices.ContainsFunc(arguments, func(a engine.Argument) bool { return a.TrackedOnly && isUnder(name, a.Path) })
+		if neverTaken := live[path] == before[path]; neverTaken && isArgument && !inDoubt {
 			t.Errorf("state held %s = %q, but the cloud has %q", path, saved[path], live[path])
 		}
 	}
-}
-
-// isArgument reports whether a path in state lies in something configurable.
-func (r Resource[S]) isArgument(path string) bool {
-	name := indexes.ReplaceAllString(path, "")
-	return slices.ContainsFunc(r.arguments(), func(a engine.Argument) bool { return !a.Block && isUnder(name, a.Path) })
 }
 
 var indexes = regexp.MustCompile(`\.\d+\b`)

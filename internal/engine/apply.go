@@ -35,7 +35,7 @@ func (r *run) create(ctx context.Context, planned value) value {
 		return r.salvage(ctx, stored, err)
 	}
 	// What is unset may come back as the cloud's own choice.
-	return r.readBack(ctx, planned, stored, (*place).hasNew)
+	return r.readBack(ctx, planned, stored, stored, (*place).hasNew)
 }
 
 // update returns the state after an update, which is true after a failure too.
@@ -59,11 +59,10 @@ func (r *run) update(ctx context.Context, state, planned value) value {
 		return state
 	}
 	done, err := r.perform(ctx, work, root)
-	stored := progress(root, work[done:])
 	if err != nil {
-		return r.salvage(ctx, stored, err)
+		return r.salvage(ctx, progress{undone: work[done:], inDoubt: work[done:min(done+1, len(work))]}.of(root), err)
 	}
-	return r.readBack(ctx, planned, stored, func(differing *place) bool {
+	return r.readBack(ctx, planned, progress{}.of(root), progress{inDoubt: work}.of(root), func(differing *place) bool {
 		return slices.ContainsFunc(written, func(change *place) bool { return differing.attr.within(change.attr) })
 	})
 }

@@ -12,7 +12,7 @@ type Argument struct {
 	Path string
 	// Required and Optional are both false for a derived value with an effect.
 	Required, Optional bool
-	Block              bool
+	Block, TrackedOnly bool
 	// OnChange says in a sentence or two what a change does.
 	OnChange string
 	// Calls are the API operations that a change may call, a stop's included.
@@ -24,7 +24,7 @@ func (d *definition) arguments() []Argument {
 	d.root.each(func(a *attribute) {
 		if a.effects > 0 {
 			arguments = append(arguments, Argument{
-				Path: a.path(), Required: a.required, Optional: a.optional, Block: a.isBlock(),
+				Path: a.path(), Required: a.required, Optional: a.optional, Block: a.isBlock(), TrackedOnly: a.trackedOnly,
 				OnChange: onChange(a), Calls: d.callsOf(a),
 			})
 		}

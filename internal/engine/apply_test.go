@@ -1,0 +1,112 @@
+package engine_test
+
+import (
+	"testing"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
+)
+
+const everyUpdate = `
+	label = "x"
+	size  = "large"
+	disc  = "tools"
+	boot { mode = "uefi" }
+`
+
+func TestUpdate_stepsShareOneStop(t *testing.T) {
+	created(t, "").Apply(everyUpdate).WantWrites("Describe", "Stop", "Resize", "SetBoot", "Start", "Insert")
+}
+
+func TestUpdate_localChangeMakesNoCall(t *testing.T) {
+	session := created(t, "")
+	session.NoRefresh = true
+	if calls := session.Apply("keep = false").Want(acctest.StateOnly).Calls; len(calls) > 0 {
+		t.Errorf("it called %v", calls.Operations())
+	}
+	session.State().Check(t, facts{"keep": "false"})
+}
+
+func TestUpdate_failureRestartsAndKeepsTheTruth(t *testing.T) {
+	session := created(t, "")
+	session.Cloud.Deny("SetBoot")
+	session.TryApply(everyUpdate).WantError(session.ID(), "changing the boot mode", "HTTP 403", "Allow SetBoot").
+		WantWrites("Describe", "Stop", "Resize", "SetBoot", "Start")
+	session.State().Check(t, facts{"label": "x", "size": "large", "boot.0.mode": "bios", "disc": "", "running": "true"})
+}
+
+func TestUpdate_failedRestartIsReported(t *testing.T) {
+	session := created(t, "")
+	session.Cloud.Deny("Start")
+	session.TryApply(`size = "large"`).WantError("may still be stopped", "Start")
+	session.State().Check(t, facts{"size": "large", "running": "false"})
+}
+
+func TestUpdate_cancelledRestarts(t *testing.T) {
+	session := created(t, "")
+	interrupt, _ := session.Cancellable()
+	session.Cloud.Inject(sim.Fault{Operation: "Resize", Before: interrupt})
+	session.TryApply(everyUpdate).WantError("cancel")
+	session.Record().Check(t, facts{"Running": "true"})
+}
+
+func TestUpdate_valueThatDidNotArrive(t *testing.T) {
+	session := created(t, portBlock("x", ""))
+	session.Cloud.Do(func() { session.Cloud.deaf = "Describe" })
+	session.TryApply("label = \"x\"\n" + portBlock("x", "")).WantError("reports another value for label")
+	session.State().Check(t, facts{"label": ""})
+
+	session.Cloud.Do(func() { session.Cloud.deaf = "SetPorts" })
+	session.TryApply("").WantError("reports another value for port")
+	session.State().Check(t, facts{"port.#": "1"})
+}
+
+func TestCreate_failureKeepsTheID(t *testing.T) {
+	t.Parallel()
+	session := servers.Session(t)
+	session.Cloud.Deny("Insert", "Get")
+	session.TryApply(`disc = "tools"`).WantError("Insert")
+	if !session.Tainted() || session.Record() == nil {
+		t.Errorf("state is %v, want the tainted server", session.State())
+	}
+}
+
+func TestSweep(t *testing.T) {
+	t.Parallel()
+	start := diskBlock("a", 10) + portBlock("x", "")
+	servers.Sweep(t, acctest.Sweep[*exampleCloud]{
+		Created: acctest.Stage{Config: start, Cloud: facts{"Disks.0.Size": "10"}},
+		Updated: acctest.Stage{
+			Config: everyUpdate + diskBlock("a", 20) + portBlock("y", ""),
+			Cloud:  facts{"Size": "LARGE", "Disc": "tools", "Disks.0.Size": "20", "Ports.#": "1", "Ports.0.Network": "y"},
+		},
+		Replaced: acctest.Stage{Config: `image = "two"`, Cloud: facts{"Image": "two"}},
+	})
+}
+
+func TestRandomEdits(t *testing.T) {
+	t.Parallel()
+	servers.RandomEdits(t, acctest.Edits[*exampleCloud]{Aspects: []acctest.Aspect[*exampleCloud]{
+		{Name: "image", Effect: acctest.Replace, Values: []acctest.Value{
+			{Spellings: []string{`image = "one"`}, Cloud: facts{"Image": "one"}},
+			{Spellings: []string{`image = "two"`}, Cloud: facts{"Image": "two"}},
+		}},
+		{
+			Name: "size", Effect: acctest.Update,
+			Drift: func(cloud *exampleCloud, id string) { cloud.edit(id, func(m *machine) { m.Size = "TINY" }) },
+			Values: []acctest.Value{
+				{Spellings: []string{`size = "small"`, `size = "SMALL"`}, Cloud: facts{"Size": "SMALL"}},
+				{Spellings: []string{`size = "large"`}, Cloud: facts{"Size": "LARGE"}},
+			},
+		},
+		{Name: "ports", Effect: acctest.Update, Values: []acctest.Value{
+			{Spellings: []string{""}, Cloud: facts{"Ports.0.Network": ""}},
+			{Spellings: []string{portBlock("y", "")}, Cloud: facts{"Ports.#": "1"}},
+			{Spellings: []string{portBlock("x", "") + portBlock("y", ""), portBlock("y", "") + portBlock("x", "")}, Cloud: facts{"Ports.#": "2"}},
+		}},
+		{Name: "keep", Effect: acctest.StateOnly, Values: []acctest.Value{
+			{Spellings: []string{"", "keep = true"}},
+			{Spellings: []string{"keep = false"}},
+		}},
+	}})
+}
