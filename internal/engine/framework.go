@@ -114,7 +114,8 @@ func (s served) Update(ctx context.Context, req resource.UpdateRequest, resp *re
 
 func (s served) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	r := s.newRun(deleting)
-	if state := r.accept(req.State.Raw, unknownOutput); !r.failed() {
+	state := r.accept(req.State.Raw, unknownOutput)
+	if r.loadNotes(ctx, req.Private); !r.failed() {
 		r.delete(ctx, state)
 	}
 	resp.Diagnostics = r.diags

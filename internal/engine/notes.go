@@ -24,6 +24,8 @@ type notes struct {
 	Configured []string `json:"configured,omitempty"`
 	// Unread says why the last refresh could not read an attribute, by name.
 	Unread map[string]string `json:"unread,omitempty"`
+	// Remembered holds what cloud code gave to Op.Remember.
+	Remembered map[string]string `json:"remembered,omitempty"`
 }
 
 func (n *notes) wasConfigured(address string) bool { return slices.Contains(n.Configured, address) }

@@ -117,6 +117,25 @@ func (op *Op[M, C]) Refreshing() bool { return op.run.reading == forRefresh }
 // Imported reports whether the resource was imported and not updated since.
 func (op *Op[M, C]) Imported() bool { return op.run.notes.Imported }
 
+// Remember keeps a fact for which the resource has no attribute, such as the
+// account that it lives in. A plan cannot remember; every other operation can.
+func (op *Op[M, C]) Remember(key, fact string) {
+	op.run.mu.Lock()
+	defer op.run.mu.Unlock()
+	if op.run.notes.Remembered == nil {
+		op.run.notes.Remembered = map[string]string{}
+	}
+	op.run.notes.Remembered[key] = fact
+}
+
+// Remembered returns what Remember kept, or "" for a resource that has just
+// been adopted. No data may depend on it, as Terraform can drop private state.
+func (op *Op[M, C]) Remembered(key string) string {
+	op.run.mu.Lock()
+	defer op.run.mu.Unlock()
+	return op.run.notes.Remembered[key]
+}
+
 // Timeouts returns the resource's timeouts. The engine enforces them.
 func (op *Op[M, C]) Timeouts() Timeouts { return op.run.timeouts }
 
