@@ -4,9 +4,12 @@ package clouds
 
 import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
 )
 
 // All returns every cloud.
 func All() []engine.AnyCloud {
-	return []engine.AnyCloud{}
+	return []engine.AnyCloud{
+		opc.Cloud,
+	}
 }
