@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/tfcli"
 )
 
 type facts = acctest.Facts
@@ -155,4 +157,31 @@ func TestValidate(t *testing.T) {
 	} {
 		servers.Session(t).TryApply(config).WantError(phrases...).WantWrites()
 	}
+}
+
+func TestPlan_reorderOfBlocksThatLackANestedBlock(t *testing.T) {
+	t.Parallel()
+	type shelf struct {
+		Name string `tf:"name"`
+		Boot *boot  `tf:"boot"`
+	}
+	type rack struct {
+		ID      string  `tf:"id"`
+		Shelves []shelf `tf:"shelf"`
+	}
+	var rows engine.Table[rack, *client]
+	cloud, racks := example, servers
+	cloud.Resources = []engine.ResourceOf[*client]{engine.Resource[rack, *client]{Type: "example_rack", Rows: rows.Rows(
+		rows.String("id", "The id.").Computed(),
+		rows.Blocks("shelf", "A shelf.",
+			rows.String("name", "Its name.").Required().Replaces(),
+			rows.Block("boot", "How it boots.", rows.String("mode", "The firmware.").Optional().Replaces()).Optional().Replaces(),
+		).Optional().KeyedBy("name").Replaces(),
+	)}}
+	racks.Cloud, racks.Type, racks.Base = cloud, "example_rack", ""
+
+	session := racks.Session(t)
+	session.NoRefresh = true
+	session.Load(tfcli.Instance{Attributes: []byte(`{"id": "r", "shelf": [{"name": "a", "boot": []}, {"name": "b", "boot": []}]}`)})
+	session.Plan("shelf { name = \"b\" }\nshelf { name = \"a\" }").Want(acctest.NoChange)
 }

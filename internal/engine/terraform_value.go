@@ -21,7 +21,9 @@ func (a *attribute) fromTerraform(raw tftypes.Value, unknown valueState) (value,
 	if !raw.IsKnown() {
 		return value{state: unknown}, nil
 	}
-	if raw.IsNull() {
+	// The framework makes an empty list of blocks null. It reads as empty again,
+	// so that a plan without such blocks is identical to a state without them.
+	if raw.IsNull() && !a.isBlock() {
 		return value{}, nil
 	}
 
