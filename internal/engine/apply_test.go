@@ -1,9 +1,12 @@
 package engine_test
 
 import (
+	"context"
+	"slices"
 	"testing"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
 )
 
@@ -109,4 +112,34 @@ func TestRandomEdits(t *testing.T) {
 			{Spellings: []string{"keep = false"}},
 		}},
 	}})
+}
+
+func TestOp_remembersUntilTheDelete(t *testing.T) {
+	t.Parallel()
+	var recalled []string
+	resource := serverResource
+	resource.Create = func(ctx context.Context, op *op) error {
+		op.Remember("owner", "first")
+		return create(ctx, op)
+	}
+	resource.Plan = func(_ context.Context, op *op) error {
+		if op.Old != nil {
+			recalled = append(recalled, op.Remembered("owner"))
+		}
+		return nil
+	}
+	resource.Delete = func(ctx context.Context, op *op) error {
+		recalled = append(recalled, op.Remembered("owner"))
+		return serverResource.Delete(ctx, op)
+	}
+	cloud, remembering := example, servers
+	cloud.Resources = []engine.ResourceOf[*client]{resource}
+	remembering.Cloud = cloud
+
+	session := remembering.Session(t)
+	session.Apply("") // Its second plan recalls.
+	session.Destroy()
+	if !slices.Equal(recalled, []string{"first", "first"}) {
+		t.Errorf("the plan and the delete recalled %q", recalled)
+	}
 }
