@@ -16,8 +16,16 @@ import (
 const restartGrace = 30 * time.Second
 
 // create returns the new resource's state. After a failure that is whatever is
-// known of it, or null if the cloud gave no id.
+// known of it, or null if the cloud gave no id or the resource is not ours yet.
 func (r *run) create(ctx context.Context, planned value) value {
+	state := r.createAndReadBack(ctx, planned)
+	if r.failed() && r.tookOver.Load() {
+		return value{}
+	}
+	return state
+}
+
+func (r *run) createAndReadBack(ctx context.Context, planned value) value {
 	if err := r.connect(ctx, planned); err != nil {
 		r.fail(err)
 		return value{}
@@ -34,8 +42,15 @@ func (r *run) create(ctx context.Context, planned value) value {
 	if err != nil {
 		return r.salvage(ctx, stored, err)
 	}
+	// A SameWhen rule must not take the zero of an unknown for the user's spelling.
+	watched := rewrite(rootPlace(r.def.root, planned, stored), func(at *place) value {
+		if at.attr.sameWhen != nil && at.old.isUnknown() && at.new.isZero() {
+			return at.old
+		}
+		return at.new
+	})
 	// What is unset may come back as the cloud's own choice.
-	return r.readBack(ctx, planned, stored, stored, (*place).hasNew)
+	return r.readBack(ctx, planned, stored, watched, (*place).hasNew)
 }
 
 // update returns the state after an update, which is true after a failure too.

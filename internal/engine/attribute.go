@@ -63,6 +63,7 @@ type attribute struct {
 
 	sameText func(r *run, a, b string) bool
 	sameWhen rule
+	keeps    func(r *run, key string, configured []string) bool
 	anyOrder bool
 
 	checks []check

@@ -106,6 +106,14 @@ func (op *Op[M, C]) WasConfigured(name string) bool {
 // ReplacedBy returns the arguments that force a replacement, in Resource.Plan.
 func (op *Op[M, C]) ReplacedBy() []string { return op.run.replacing.names() }
 
+// Creating reports whether a create is under way, its read-back included.
+func (op *Op[M, C]) Creating() bool { return op.run.verb == creating }
+
+// TookOver says that a create has met a resource that existed before. If the
+// create then fails it saves nothing, because the next apply would delete a
+// tainted resource.
+func (op *Op[M, C]) TookOver() { op.run.tookOver.Store(true) }
+
 // Importing reports whether a read is the one of an import. Op.Old then holds
 // only what ParseID gave.
 func (op *Op[M, C]) Importing() bool { return op.run.reading == forImport }

@@ -77,7 +77,7 @@ func (r *run) planArgument(ctx context.Context, at *place) value {
 	if at.parent.hasOld() && r.inMeaning(ctx)(at.withNew(wanted)) {
 		return at.old
 	}
-	return wanted
+	return r.withKeptEntries(at.withNew(wanted))
 }
 
 // wasRemoved tells an Optional, Computed argument that the user has removed from

@@ -68,4 +68,3 @@ func fillUnknown(parent *place) value {
 		return at.new
 	})
 }
-

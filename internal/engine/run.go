@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 )
@@ -32,6 +33,8 @@ type run struct {
 	client, old, new any
 	changes          changes
 	replacing        changes
+
+	tookOver atomic.Bool
 
 	mu     sync.Mutex
 	diags  diag.Diagnostics

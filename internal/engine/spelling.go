@@ -31,6 +31,33 @@ func (r Row[M, C]) SameWhen(rule Rule[M, C]) Row[M, C] {
 	return r.with(func(a *attribute) { a.sameWhen = rule.erased() })
 }
 
+// KeepsEntries is for a map to which the cloud adds entries that an update leaves
+// in place. The plan of a change keeps the stored entries that keep accepts, so
+// that it shows no removal. A SameWhen rule must overlook them too.
+func (r Row[M, C]) KeepsEntries(keep func(client C, key string, configured []string) bool) Row[M, C] {
+	return r.with(func(a *attribute) {
+		a.keeps = func(r *run, key string, configured []string) bool {
+			client, connected := r.client.(C)
+			return connected && keep(client, key, configured)
+		}
+	})
+}
+
+func (r *run) withKeptEntries(at *place) value {
+	if at.attr.keeps == nil || at.new.state != known {
+		return at.new
+	}
+	entries := map[string]value{}
+	maps.Copy(entries, at.new.fields)
+	configured := slices.Collect(maps.Keys(withoutNulls(entries)))
+	for key, entry := range at.old.fields {
+		if !slices.Contains(configured, key) && at.attr.keeps(r, key, configured) {
+			entries[key] = entry
+		}
+	}
+	return fieldsValue(entries)
+}
+
 // AnyOrder makes a new order of a list's elements no change.
 func (r Row[M, C]) AnyOrder() Row[M, C] { return r.with(func(a *attribute) { a.anyOrder = true }) }
 
