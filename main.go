@@ -7,9 +7,6 @@ import (
 	"log"
 	"os"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
-
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/provider"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/provider/clouds"
 )
@@ -21,12 +18,7 @@ func main() {
 	debug := flag.Bool("debug", false, "wait for Terraform to attach, for use with a debugger")
 	flag.Parse()
 
-	var options []tf6server.ServeOpt
-	if *debug {
-		options = append(options, tf6server.WithManagedDebug())
-	}
-	newServer := func() tfprotov6.ProviderServer { return provider.NewServer(version, os.Getenv, clouds.All()...) }
-	if err := tf6server.Serve(provider.Address, newServer, options...); err != nil {
+	if err := provider.Serve(provider.NewServer(version, os.Getenv, clouds.All()...), *debug); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -70,18 +70,7 @@ func NewFolder(t *testing.T, cli string, env map[string]string) *Folder {
 // Configure writes main.tf: our provider's blocks, then the given resources.
 func (f *Folder) Configure(resources string) {
 	f.t.Helper()
-	must(f.t, f.Write("main.tf", fmt.Sprintf(`terraform {
-  required_providers {
-    patched = { source = %q }
-  }
-}
-
-provider "patched" {
-%s
-}
-
-%s
-`, tfcli.Source, f.Provider, resources)))
+	must(f.t, f.Write("main.tf", fmt.Sprintf("%sprovider \"patched\" {\n%s\n}\n\n%s\n", tfcli.Requirements, f.Provider, resources)))
 }
 
 // Block returns a resource block of ours.
@@ -103,15 +92,13 @@ func FixtureBody(t TB, path string) string {
 	return string(blocks[i].Body().BuildTokens(nil).Bytes())
 }
 
-var providerInState = regexp.MustCompile(`provider\[\\"[^"]*\\"\]`)
-
 // LoadState copies a state file that upstream wrote into the folder, as after
 // `terraform state replace-provider`.
 func (f *Folder) LoadState(path string) {
 	f.t.Helper()
 	state, err := os.ReadFile(path)
 	must(f.t, err)
-	must(f.t, f.Write("terraform.tfstate", providerInState.ReplaceAllLiteralString(string(state), `provider[\"`+tfcli.Source+`\"]`)))
+	must(f.t, f.Write("terraform.tfstate", tfcli.WithProvider(string(state), tfcli.Source)))
 }
 
 // State returns the stored attributes of each resource, by address.

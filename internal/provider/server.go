@@ -9,8 +9,7 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
-// Address is the provider's source address.
-const Address = "registry.terraform.io/terraformproviderpatched/patched"
+const address = "registry.terraform.io/terraformproviderpatched/patched"
 
 // NewServer returns a provider of the given clouds, speaking protocol 6.
 func NewServer(version string, getenv func(string) string, clouds ...engine.AnyCloud) tfprotov6.ProviderServer {

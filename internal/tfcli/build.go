@@ -11,6 +11,15 @@ import (
 // Source is how a configuration names our provider.
 const Source = "terraformproviderpatched/patched"
 
+// Requirements is the block that each module which uses our provider needs.
+const Requirements = `terraform {
+  required_providers {
+    patched = { source = "` + Source + `" }
+  }
+}
+
+`
+
 // ModuleRoot returns the folder of the checkout.
 func ModuleRoot(ctx context.Context) (string, error) {
 	goMod, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
@@ -43,3 +52,6 @@ func Build(ctx context.Context, mainPackage, name string) (string, error) {
 		return nil
 	})
 }
+
+// Registries are the hosts under which the two CLIs look for Source in a mirror.
+var Registries = []string{"registry.terraform.io", "registry.opentofu.org"}

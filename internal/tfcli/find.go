@@ -41,8 +41,11 @@ func Chosen() []string {
 // conda-forge if micromamba is there, or else from its makers' releases.
 func Find(ctx context.Context, name string) (string, error) {
 	path, err := exec.LookPath(name)
-	if err == nil || name != Terraform && name != OpenTofu {
-		return path, err
+	if err == nil {
+		return filepath.Abs(path)
+	}
+	if name != Terraform && name != OpenTofu {
+		return "", err
 	}
 	spec, download := "terraform="+terraformVersion, downloadTerraform
 	if name == OpenTofu {
@@ -85,4 +88,14 @@ func downloadOpenTofu(ctx context.Context, dir string) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, executable(OpenTofu)), binary, 0o700)
+}
+
+// FindOne returns the first chosen CLI that is on PATH, or installs the first.
+func FindOne(ctx context.Context) (string, error) {
+	for _, name := range Chosen() {
+		if _, err := exec.LookPath(name); err == nil {
+			return Find(ctx, name)
+		}
+	}
+	return Find(ctx, Chosen()[0])
 }

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -62,44 +60,3 @@ func (w *Workspace) Report(ctx context.Context, command string, args ...string) 
 	}
 	return report, runErr
 }
-
-// Instance is one resource instance in a state file.
-type Instance struct {
-	SchemaVersion int64           `json:"schema_version"`
-	IndexKey      json.RawMessage `json:"index_key"`
-	Status        string          `json:"status"`
-	Attributes    json.RawMessage `json:"attributes"`
-	Identity      json.RawMessage `json:"identity"`
-	Private       []byte          `json:"private"`
-}
-
-// ReadState returns the instances in a state file, by address.
-func ReadState(path string) (map[string]Instance, error) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var state struct {
-		Resources []struct {
-			Module, Type, Name string
-			Instances          []Instance
-		}
-	}
-	if err := json.Unmarshal(content, &state); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", path, err)
-	}
-	instances := map[string]Instance{}
-	for _, resource := range state.Resources {
-		for _, instance := range resource.Instances {
-			address := strings.TrimPrefix(resource.Module+"."+resource.Type+"."+resource.Name, ".")
-			if instance.IndexKey != nil {
-				address += "[" + string(instance.IndexKey) + "]"
-			}
-			instances[address] = instance
-		}
-	}
-	return instances, nil
-}
-
-// StateFile returns the path of the workspace's state.
-func (w *Workspace) StateFile() string { return filepath.Join(w.Dir, "terraform.tfstate") }

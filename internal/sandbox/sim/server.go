@@ -65,6 +65,7 @@ type Server struct {
 	transitionTime time.Duration
 	transitions    []transition
 	servingSince   time.Time
+	lastTransition time.Time
 }
 
 // Start serves protocol until Close.

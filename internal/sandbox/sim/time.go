@@ -32,11 +32,18 @@ func (s *Server) Settle() {
 	})
 }
 
+// LastTransition returns when a pending state last ran out.
+func (s *Server) LastTransition() (ended time.Time) {
+	s.Do(func() { ended = s.lastTransition })
+	return ended
+}
+
 // advance finishes the transitions that are due. One that another starts counts
 // from that one's end, so the cloud's pace does not depend on being polled.
 func (s *Server) advance() {
 	for len(s.transitions) > 0 && time.Since(s.transitions[0].began) >= s.transitionTime {
 		s.servingSince = s.transitions[0].began.Add(s.transitionTime)
+		s.lastTransition = s.servingSince
 		s.finishOldest()
 	}
 	s.servingSince = time.Now()
