@@ -52,30 +52,34 @@ func (c *Cloud) authenticate(raw *sim.Request, call *request) *refusal {
 	return nil
 }
 
-// Allow refuses every EC2 call that needs an IAM action outside the list, such
+// Allow refuses every EC2 or KMS call that needs an IAM action outside the list, such
 // as "ec2:RunInstances". With no action it allows everything again.
 func (c *Cloud) Allow(actions ...string) {
 	c.Do(func() { c.allowed = actions })
 }
 
+func (c *Cloud) allows(action string) bool {
+	return len(c.allowed) == 0 || slices.Contains(c.allowed, action)
+}
+
 func (c *Cloud) authorize(call *request) *refusal {
-	if len(c.allowed) == 0 {
-		return nil
-	}
 	for _, action := range call.actions() {
-		if !slices.Contains(c.allowed, action) {
+		if !c.allows(action) {
 			return unauthorized(action)
 		}
 	}
 	return nil
 }
 
-// Actions returns the IAM actions that recorded EC2 calls needed, sorted.
+// Actions returns the IAM actions that recorded calls needed, sorted. Those of
+// STS, which get the credentials, are left out.
 func Actions(calls sim.Calls) []string {
 	var actions []string
 	for _, call := range calls {
 		if _, isEC2 := ec2Handlers[call.Operation]; isEC2 {
 			actions = append(actions, parseParams(call.Body).actions()...)
+		} else if call.Operation == describeKey {
+			actions = append(actions, "kms:"+describeKey)
 		}
 	}
 	slices.Sort(actions)

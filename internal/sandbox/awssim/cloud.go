@@ -1,4 +1,4 @@
-// Package awssim simulates the parts of EC2 and STS that an instance needs.
+// Package awssim simulates the parts of EC2, STS and KMS that an instance needs.
 //
 // Instances belong to the account and region that launched them. What they
 // refer to (images, subnets, groups and so on) is one catalogue that all share.
@@ -71,6 +71,7 @@ func (c *Cloud) Env() map[string]string {
 		"AWS_ENDPOINT_URL":            c.URL,
 		"AWS_ENDPOINT_URL_EC2":        c.URL,
 		"AWS_ENDPOINT_URL_STS":        c.URL,
+		"AWS_ENDPOINT_URL_KMS":        c.URL,
 		"AWS_REGION":                  Region,
 		"AWS_ACCESS_KEY_ID":           AccessKey,
 		"AWS_SECRET_ACCESS_KEY":       SecretKey,
@@ -120,6 +121,7 @@ var ec2Handlers = map[string]handler{
 	"DescribeVolumesModifications":                (*Cloud).describeModifications,
 	"DescribeVpcs":                                (*Cloud).describeVPCs,
 	"DisassociateIamInstanceProfile":              (*Cloud).disassociateProfile,
+	"GetEbsEncryptionByDefault":                   (*Cloud).getEncryptionByDefault,
 	"GetPasswordData":                             (*Cloud).getPasswordData,
 	"ModifyInstanceAttribute":                     modifier((*Cloud).modifyAttribute),
 	"ModifyInstanceCapacityReservationAttributes": modifier((*Cloud).modifyReservation),
@@ -146,6 +148,9 @@ var ec2Handlers = map[string]handler{
 type protocol struct{ cloud *Cloud }
 
 func (p protocol) Route(raw *sim.Request) sim.Operation {
+	if raw.Header.Get("X-Amz-Target") == "TrentService."+describeKey {
+		return sim.Operation{Name: describeKey, Serve: p.cloud.describeKey}
+	}
 	query := parseParams(string(raw.Payload))
 	action := query.get("Action")
 	_, isEC2 := ec2Handlers[action]
@@ -183,6 +188,9 @@ func (c *Cloud) serve(raw *sim.Request, call *request) (any, *refusal) {
 }
 
 func (p protocol) Refuse(raw *sim.Request, operation sim.Operation, kind sim.FaultKind) sim.Response {
+	if operation.Name == describeKey {
+		return kmsFaults[kind].kmsResponse(raw.ID)
+	}
 	query := parseParams(string(raw.Payload))
 	raw.Subject = p.cloud.subjectOf(query)
 	refused := &refusal{http.StatusInternalServerError, "InternalError", "An internal error has occurred."}

@@ -67,18 +67,18 @@ func (c *Cloud) AttachVolume(instanceID, device string) {
 }
 
 // AddInterface creates a detached network interface in Subnet.
-func (c *Cloud) AddInterface() (id string) {
+func (c *Cloud) AddInterface(id string) {
 	c.Do(func() {
 		created, _ := c.interfaceFor(&Instance{owner: owner{Account, Region}}, params{"SubnetId": Subnet, "DeleteOnTermination": "false"}, nil)
-		id, c.interfaces[created.ID] = created.ID, created
+		created.ID, c.interfaces[id] = id, created
 		c.reserve(created.addresses(), true)
 	})
-	return id
 }
 
 // AttachInterface attaches a new network interface, as another resource would.
 func (c *Cloud) AttachInterface(instanceID string, deviceIndex int) {
-	id := c.AddInterface()
+	id := fmt.Sprintf("eni-%s%d", instanceID[3:], deviceIndex)
+	c.AddInterface(id)
 	c.Edit(instanceID, func(i *Instance) {
 		c.interfaces[id].DeviceIndex, c.interfaces[id].AttachmentID = deviceIndex, c.newID("eni-attach")
 		i.Interfaces = append(i.Interfaces, c.interfaces[id])

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 )
 
 const mostModifications = 4
@@ -65,13 +64,10 @@ func (v Volume) shaped(p params, sizeParam string) (Volume, *refusal) {
 	)
 }
 
-func keyARN(name string) (string, bool) {
-	for alias, key := range keyAliases {
-		if name == key || strings.HasSuffix(key, "/"+name) || name == alias || strings.HasSuffix(name, ":"+alias) {
-			return key, true
-		}
-	}
-	return "", false
+func (c *Cloud) getEncryptionByDefault(*request) (any, *refusal) {
+	return struct {
+		On bool `xml:"ebsEncryptionByDefault"`
+	}{c.EncryptByDefault}, nil
 }
 
 // planVolumes gives an instance its image's volumes, as the mappings amend them.
