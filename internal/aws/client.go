@@ -1,0 +1,126 @@
+package aws
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"github.com/aws/aws-sdk-go-v2/service/kms"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/batch"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+)
+
+// session is what all regions share.
+type session struct {
+	settings *settings
+	config   aws.Config
+	tags     tagPolicy
+	accounts batch.Cache[struct{}, string]
+	regions  batch.Cache[string, *client]
+}
+
+// client reaches one region.
+type client struct {
+	*session
+	region string
+	ec2    *ec2.Client
+	kms    *kms.Client
+
+	// These three are keyed by instance id.
+	instances *batch.Coalescer[string, *described]
+	volumes   *batch.Coalescer[string, []types.Volume]
+	credits   *batch.Coalescer[string, string]
+
+	spotRequests  *batch.Coalescer[string, types.SpotInstanceRequest]
+	instanceTypes batch.Cache[string, types.InstanceTypeInfo]
+	rootDevices   batch.Cache[string, string]
+	templates     batch.Cache[string, types.LaunchTemplate]
+	keys          batch.Cache[string, string]
+	defaultVPCs   batch.Cache[struct{}, string]
+	encryption    batch.Cache[struct{}, bool]
+}
+
+func connect(ctx context.Context, s *settings, process engine.Process) (*client, error) {
+	config, err := loadConfig(ctx, s, process)
+	if err != nil {
+		return nil, err
+	}
+	shared := &session{settings: s, config: config, tags: newTagPolicy(s, process)}
+	home, err := shared.in(ctx, config.Region)
+	if err != nil {
+		return nil, err
+	}
+	return home, shared.guardAccount(ctx)
+}
+
+func (s *session) in(ctx context.Context, region string) (*client, error) {
+	return s.regions.Get(ctx, region, func(context.Context) (*client, error) {
+		if !s.settings.SkipRegionValidation && !regionForm.MatchString(region) {
+			return nil, fmt.Errorf("%q is not the name of a region, such as eu-west-1. Correct region, or set skip_region_validation", region)
+		}
+		config := s.config
+		config.Region = region
+		c := &client{session: s, region: region, ec2: ec2.NewFromConfig(config), kms: kms.NewFromConfig(config)}
+		c.instances = batch.NewCoalescer(mostFilterValues, c.fetchInstances)
+		c.volumes = batch.NewCoalescer(mostFilterValues, c.fetchVolumes)
+		c.credits = batch.NewCoalescer(mostFilterValues, c.fetchCredits)
+		c.spotRequests = batch.NewCoalescer(mostFilterValues, c.fetchSpotRequests)
+		return c, nil
+	})
+}
+
+// account returns the credentials' account, or "" if the settings forbid asking.
+func (s *session) account(ctx context.Context) (string, error) {
+	if s.settings.SkipCredentialsValidation && s.settings.SkipRequestingAccountID {
+		return "", nil
+	}
+	return s.accounts.Get(ctx, struct{}{}, func(ctx context.Context) (account string, err error) {
+		caller, err := call(ctx, stsClient(s.config, s.settings).GetCallerIdentity, &sts.GetCallerIdentityInput{})
+		return from(from(caller).Account), err
+	})
+}
+
+func (s *session) guardAccount(ctx context.Context) error {
+	allowed, forbidden := s.settings.AllowedAccounts, s.settings.ForbiddenAccounts
+	guarded := len(allowed)+len(forbidden) > 0
+	if s.settings.SkipCredentialsValidation && !guarded {
+		return nil
+	}
+	account, err := s.account(ctx)
+	switch {
+	case err != nil:
+		return fmt.Errorf("checking the credentials: %w", err)
+	case guarded && account == "":
+		return errors.New("allowed_account_ids and forbidden_account_ids need the account id; remove skip_requesting_account_id")
+	case len(allowed) > 0 && !slices.Contains(allowed, account):
+		return fmt.Errorf("the credentials are for account %s, which is not in allowed_account_ids; use other credentials", account)
+	case slices.Contains(forbidden, account):
+		return fmt.Errorf("the credentials are for account %s, which is in forbidden_account_ids; use other credentials", account)
+	}
+	return nil
+}
+
+// checkAccount refuses credentials that cannot see the instance.
+func (s *session) checkAccount(ctx context.Context, m *instance) error {
+	account, err := s.account(ctx)
+	if stored := m.account(); err == nil && stored != "" && account != "" && stored != account {
+		return engine.WrongScope("account", stored, account, "profile, assume_role or the keys in the aws block")
+	}
+	return err
+}
+
+func scope(ctx context.Context, c *client, m *instance) (*client, error) {
+	if !c.settings.SkipCredentialsValidation {
+		if err := c.checkAccount(ctx, m); err != nil {
+			return nil, err
+		}
+	}
+	return c.in(ctx, cmp.Or(m.region(), c.config.Region))
+}

@@ -1,0 +1,314 @@
+package aws
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+)
+
+// newInterfaceArguments describe an interface that the launch creates.
+var newInterfaceArguments = []string{
+	"associate_public_ip_address", "enable_primary_ipv6", "ipv6_address_count", "ipv6_addresses", "private_ip",
+	"secondary_private_ips", "security_groups", "source_dest_check", "subnet_id", "vpc_security_group_ids",
+}
+
+var networkRows = t.Rows(
+	t.String("subnet_id", "The subnet of the primary network interface.").Optional().Computed().Replaces(),
+	t.String("private_ip", "The primary private IPv4 address.").Optional().Computed().Valid(validIPv4).Replaces(),
+	t.StringSet("secondary_private_ips", "More private IPv4 addresses for the primary interface.").
+		Optional().Computed().Clearable().Valid(validIPv4).Updates(setSecondaryIPs),
+	t.String("private_dns", "The host name within the VPC.").Computed().Follows("private_dns_name_options.hostname_type"),
+	t.Bool("associate_public_ip_address", "Whether the instance gets a public IPv4 address when it runs. A stop or an Elastic IP is not drift.").
+		Optional().Computed().SameWhen(publicIPIsMasked).Updates(setPublicIP),
+	t.String("public_ip", "The public IPv4 address.").Computed().ChangesOnRestart().Follows("associate_public_ip_address"),
+	t.String("public_dns", "The host name of `public_ip`.").Computed().ChangesOnRestart().Follows("associate_public_ip_address"),
+
+	t.Number("ipv6_address_count", "How many IPv6 addresses the primary interface has.").
+		Optional().Computed().AtLeast(0).ConflictsWith("ipv6_addresses").Follows("ipv6_addresses").
+		Updates(setIPv6).ReplacesIf("it drops a primary IPv6 address", countDropsPrimaryIPv6, "enable_primary_ipv6"),
+	t.Strings("ipv6_addresses", "The IPv6 addresses of the primary interface, in any order.").
+		Optional().Computed().Valid(validIPv6).AnyOrder().SameIf(sameAddress).Follows("ipv6_address_count").
+		Updates(setIPv6).ReplacesIf("it drops a primary IPv6 address", listDropsPrimaryIPv6, "enable_primary_ipv6"),
+	t.Bool("enable_primary_ipv6", "Whether the first IPv6 address stays with the interface for good.").
+		Optional().Computed().Updates(choosePrimaryIPv6).ReplacesIf("it is turned off", turnsPrimaryIPv6Off),
+
+	t.StringSet("security_groups", "The primary interface's security groups, by id or, in a default VPC, by name.").
+		Optional().Computed().SameWhen(sameGroups).ChangesIf(groupNamesChange).Checked(checkGroupsAgree, "vpc_security_group_ids").Updates(setGroups),
+	t.StringSet("vpc_security_group_ids", "The ids of the primary interface's security groups.").
+		Optional().Computed().Clearable().SameWhen(groupsLeftToEC2).Follows("security_groups").
+		Updates(setGroups).RefusedIf("it leaves no group", checkSomeGroup),
+	t.Bool("source_dest_check", "Whether EC2 drops traffic that is not from or for the instance. Turn it off for a router or a NAT.").
+		Optional().Default(true).SameWhen(interfaceIsBorrowed).Updates(setSourceDestCheck),
+
+	t.String("primary_network_interface_id", "The network interface at device index 0.").Computed(),
+	t.Block("primary_network_interface", "An existing network interface to launch with, at device index 0.",
+		t.String("network_interface_id", "The interface's id.").Required().Replaces(),
+		t.Bool("delete_on_termination", "Whether the interface is deleted with the instance.").Computed().Follows("network_interface"),
+	).Optional().Computed().ConflictsWith(append([]string{"network_interface"}, newInterfaceArguments...)...).ByFields(),
+	t.Blocks("network_interface", "An existing network interface to launch with. Interfaces that others attach are left alone.",
+		t.String("network_interface_id", "The interface's id.").Required().Replaces(),
+		t.Number("device_index", "The position on the network card.").Required().AtLeast(0).Replaces(),
+		t.Number("network_card_index", "The network card.").Optional().Default(0).AtLeast(0).Replaces(),
+		t.Bool("delete_on_termination", "Whether the interface is deleted with the instance.").Optional().Default(false).Updates(setInterfaceDeletion),
+	).Optional().Computed().AsSet().KeyedBy("network_card_index", "device_index").TrackedOnly().ConflictsWith(newInterfaceArguments...).
+		Deprecated("Use primary_network_interface, and aws_network_interface_attachment for the others.").Replaces(),
+	t.Blocks("secondary_network_interface", "An interface on a secondary network, which is not an elastic network interface.",
+		t.String("secondary_subnet_id", "The secondary subnet.").Required().Replaces(),
+		t.Number("network_card_index", "The network card.").Required().AtLeast(0).Replaces(),
+		t.Number("device_index", "The position on the network card.").Optional().Default(0).AtLeast(0).Replaces(),
+		t.String("interface_type", "The kind of interface.").Optional().Default("secondary").OneOf(choices[types.SecondaryInterfaceType]()...).Replaces(),
+		t.Number("private_ip_address_count", "How many addresses it gets.").Optional().Default(1).AtLeast(1).Replaces(),
+		t.Bool("delete_on_termination", "Whether it is deleted with the instance. EC2 accepts only `true`.").Optional().Default(true).Checked(checkTrue).Replaces(),
+		t.String("secondary_interface_id", "The interface's id.").Computed(),
+		t.String("secondary_network_id", "The secondary network.").Computed(),
+		t.Strings("private_ip_addresses", "Its addresses.").Computed(),
+		t.String("mac_address", "Its MAC address.").Computed(),
+		t.Bool("source_dest_check", "Whether EC2 drops traffic that is not from or for it.").Computed(),
+		t.String("status", "Its status.").Computed(),
+	).Optional().Computed().AsSet().KeyedBy("network_card_index", "device_index").Replaces(),
+)
+
+func validIPv4(text string) error {
+	if address, err := netip.ParseAddr(text); err != nil || !address.Is4() {
+		return errors.New("must be an IPv4 address, such as 10.0.1.5")
+	}
+	return nil
+}
+
+func validIPv6(text string) error {
+	if address, err := netip.ParseAddr(text); err != nil || !address.Is6() {
+		return errors.New("must hold IPv6 addresses, such as 2001:db8::5")
+	}
+	return nil
+}
+
+// canonical spells an address as EC2 does.
+func canonical(text string) string {
+	if address, err := netip.ParseAddr(text); err == nil {
+		return address.String()
+	}
+	return text
+}
+
+func sameAddress(a, b string) bool { return canonical(a) == canonical(b) }
+
+func checkTrue(op *op) error {
+	if _, on := engine.Values[bool](op); !on {
+		return errors.New("must be true, as EC2 accepts nothing else")
+	}
+	return nil
+}
+
+// masksPublicIP reports whether the instance's address says nothing of its
+// setting, because it is not running or has an Elastic IP.
+func (d *described) masksPublicIP() bool {
+	association := from(d.primary().Association)
+	return d.state() != running || from(association.PublicIp) != "" && from(association.IpOwnerId) != "amazon"
+}
+
+// publicIPIsMasked forgives a value that upstream or an import inferred from a
+// masked address.
+func publicIPIsMasked(ctx context.Context, op *op) (bool, error) {
+	if !op.Configured("associate_public_ip_address") || op.WasConfigured("associate_public_ip_address") {
+		return false, nil
+	}
+	live, err := op.Client.describeSoon(ctx, op.Old.ID)
+	return err == nil && live.masksPublicIP() && from(op.Old.WantsPublicIP) == (from(live.PublicIpAddress) != ""), err
+}
+
+func turnsPrimaryIPv6Off(_ context.Context, op *op) (bool, error) { return op.Old.PrimaryIPv6, nil }
+
+func countDropsPrimaryIPv6(_ context.Context, op *op) (bool, error) {
+	return op.Old.PrimaryIPv6 && from(op.New.IPv6Count) == 0, nil
+}
+
+func listDropsPrimaryIPv6(ctx context.Context, op *op) (bool, error) {
+	if !op.Old.PrimaryIPv6 {
+		return false, nil
+	}
+	live, err := op.Client.describeSoon(ctx, op.Old.ID)
+	return err == nil && !slices.Contains(each(op.New.IPv6, canonical), firstOf(ipv6Addresses(live.primary()))), err
+}
+
+// ipv6Addresses puts the primary address first.
+func ipv6Addresses(n types.InstanceNetworkInterface) []string {
+	var addresses []string
+	for _, address := range n.Ipv6Addresses {
+		if text := canonical(from(address.Ipv6Address)); from(address.IsPrimaryIpv6) {
+			addresses = slices.Insert(addresses, 0, text)
+		} else {
+			addresses = append(addresses, text)
+		}
+	}
+	return addresses
+}
+
+func secondaryIPs(n types.InstanceNetworkInterface) []string {
+	all := each(n.PrivateIpAddresses, func(a types.InstancePrivateIpAddress) string { return from(a.PrivateIpAddress) })
+	return without(all, []string{from(n.PrivateIpAddress)})
+}
+
+// groupsAsIn names each live group as the given spelling does.
+func groupsAsIn(live []types.GroupIdentifier, spelling []string) []string {
+	onlyIDs := len(spelling) > 0 && len(groupNames(spelling)) == 0
+	return each(live, func(group types.GroupIdentifier) string {
+		if onlyIDs || slices.Contains(spelling, from(group.GroupId)) {
+			return from(group.GroupId)
+		}
+		return from(group.GroupName)
+	})
+}
+
+func sameGroups(ctx context.Context, op *op) (bool, error) {
+	switch wanted := op.New.Groups; {
+	case !op.Configured("security_groups"):
+		return false, nil
+	case len(groupNames(wanted)) == 0:
+		return sameSet(wanted, op.Old.GroupIDs), nil
+	}
+	live, err := op.Client.describeSoon(ctx, op.Old.ID)
+	return err == nil && sameSet(op.New.Groups, groupsAsIn(live.primary().Groups, op.New.Groups)), err
+}
+
+func groupNamesChange(_ context.Context, op *op) (bool, error) {
+	return op.Changed("vpc_security_group_ids") && len(op.Old.Groups) > 0, nil
+}
+
+func checkGroupsAgree(op *op) error {
+	groups, ids := op.New.Groups, op.New.GroupIDs
+	if len(groups) > 0 && len(ids) > 0 && (len(groups) != len(ids) || len(groupNames(groups)) != len(without(groups, ids))) {
+		return errors.New("and vpc_security_group_ids each list all of the instance's groups, but they differ; keep one of them")
+	}
+	return nil
+}
+
+// groupsLeftToEC2 takes [] as unset, unless it is an edit of a list.
+func groupsLeftToEC2(_ context.Context, op *op) (bool, error) {
+	return len(op.New.GroupIDs) == 0 && !op.Refreshing() && (!op.WasConfigured("vpc_security_group_ids") || len(op.New.Groups) > 0), nil
+}
+
+func checkSomeGroup(_ context.Context, op *op) error {
+	if len(op.New.GroupIDs) == 0 {
+		return errors.New("an interface must keep at least one security group. Name one, or remove the argument to keep those that it has")
+	}
+	return nil
+}
+
+// interfaceIsBorrowed leaves the default check off an existing interface, whose
+// own resource manages it.
+func interfaceIsBorrowed(_ context.Context, op *op) (bool, error) {
+	primary := op.New.PrimaryInterface
+	return op.New.SourceDestCheck && !op.Refreshing() && (len(op.New.Interfaces) > 0 || primary != nil && !primary.DeleteOnTermination), nil
+}
+
+func (c *client) launchNetwork(ctx context.Context, m *instance, input *ec2.RunInstancesInput) error {
+	input.SecondaryInterfaces = each(m.Secondary, func(n secondaryInterface) types.InstanceSecondaryInterfaceSpecificationRequest {
+		return types.InstanceSecondaryInterfaceSpecificationRequest{
+			SecondarySubnetId: &n.Subnet, NetworkCardIndex: &n.CardIndex, DeviceIndex: &n.DeviceIndex,
+			InterfaceType: types.SecondaryInterfaceType(n.Type), PrivateIpAddressCount: &n.AddressCount, DeleteOnTermination: &n.DeleteOnTermination,
+		}
+	})
+	existing := m.Interfaces
+	if m.PrimaryInterface != nil {
+		existing = []networkInterface{{ID: m.PrimaryInterface.ID}}
+	}
+	if len(existing) > 0 {
+		input.NetworkInterfaces = each(existing, func(n networkInterface) types.InstanceNetworkInterfaceSpecification {
+			return types.InstanceNetworkInterfaceSpecification{NetworkInterfaceId: &n.ID, DeviceIndex: &n.DeviceIndex, NetworkCardIndex: nonZero(n.CardIndex)}
+		})
+		return nil
+	}
+
+	// Only an interface specification can carry these two, and EC2 then wants the
+	// rest in there too.
+	specified := m.WantsPublicIP != nil || len(m.SecondaryIPs) > 0
+	groups := m.GroupIDs
+	if len(groups) == 0 {
+		groups = m.Groups
+	}
+	named := groupNames(groups)
+	ids := without(groups, named)
+	if len(named) > 0 && (specified || m.Subnet != "") { // EC2 takes names only beside no subnet.
+		vpc, err := c.defaultVPC(ctx)
+		if err == nil {
+			ids, err = c.groupIDs(ctx, vpc, groups)
+		}
+		if named = nil; err != nil {
+			return err
+		}
+	}
+	ipv6 := each(m.IPv6, func(address string) types.InstanceIpv6Address {
+		return types.InstanceIpv6Address{Ipv6Address: &address}
+	})
+	if !specified {
+		input.SubnetId, input.PrivateIpAddress, input.SecurityGroupIds, input.SecurityGroups = nonZero(m.Subnet), nonZero(m.PrivateIP), ids, named
+		input.Ipv6AddressCount, input.Ipv6Addresses, input.EnablePrimaryIpv6 = m.IPv6Count, ipv6, nonZero(m.PrimaryIPv6)
+		return nil
+	}
+	input.NetworkInterfaces = []types.InstanceNetworkInterfaceSpecification{{
+		DeviceIndex: new(int32(0)), SubnetId: nonZero(m.Subnet), Groups: ids, AssociatePublicIpAddress: m.WantsPublicIP,
+		PrivateIpAddress: nonZero(m.PrivateIP),
+		PrivateIpAddresses: each(m.SecondaryIPs, func(address string) types.PrivateIpAddressSpecification {
+			return types.PrivateIpAddressSpecification{PrivateIpAddress: &address, Primary: new(false)}
+		}),
+		Ipv6AddressCount: m.IPv6Count, Ipv6Addresses: ipv6, PrimaryIpv6: nonZero(m.PrimaryIPv6),
+	}}
+	return nil
+}
+
+// reportAddresses is the part of a read that a create saves at once.
+func (m *instance) reportAddresses(live *described) {
+	primary := live.primary()
+	m.Subnet, m.PrivateIP, m.PrivateDNS = from(live.SubnetId), from(live.PrivateIpAddress), from(live.PrivateDnsName)
+	m.PublicIP, m.PublicDNS, m.PrimaryInterfaceID = from(live.PublicIpAddress), from(live.PublicDnsName), from(primary.NetworkInterfaceId)
+	m.GroupIDs = each(primary.Groups, func(group types.GroupIdentifier) string { return from(group.GroupId) })
+}
+
+func (m *instance) reportNetwork(op *op, live *described) {
+	primary := live.primary()
+	m.reportAddresses(live)
+	m.SecondaryIPs, m.IPv6, m.SourceDestCheck = secondaryIPs(primary), ipv6Addresses(primary), from(primary.SourceDestCheck)
+	m.IPv6Count = new(int32(len(m.IPv6)))
+	m.PrimaryIPv6 = slices.ContainsFunc(primary.Ipv6Addresses, func(a types.InstanceIpv6Address) bool { return from(a.IsPrimaryIpv6) })
+	if m.WantsPublicIP = op.Old.WantsPublicIP; m.WantsPublicIP == nil || !live.masksPublicIP() {
+		m.WantsPublicIP = new(m.PublicIP != "")
+	}
+	m.PrimaryInterface = &primaryInterface{m.PrimaryInterfaceID, from(from(primary.Attachment).DeleteOnTermination)}
+	// An import lists them unless the launch made the only one.
+	if !op.Importing() || len(live.NetworkInterfaces) > 1 || !m.PrimaryInterface.DeleteOnTermination {
+		m.Interfaces = each(live.NetworkInterfaces, func(n types.InstanceNetworkInterface) networkInterface {
+			at := from(n.Attachment)
+			return networkInterface{from(n.NetworkInterfaceId), from(at.DeviceIndex), from(at.NetworkCardIndex), from(at.DeleteOnTermination)}
+		})
+	}
+	m.Secondary = each(live.SecondaryInterfaces, func(n types.InstanceSecondaryInterface) secondaryInterface {
+		at := from(n.Attachment)
+		return secondaryInterface{
+			ID: from(n.SecondaryInterfaceId), Subnet: from(n.SecondarySubnetId), Network: from(n.SecondaryNetworkId), Type: string(n.InterfaceType),
+			DeviceIndex: from(at.DeviceIndex), CardIndex: from(at.NetworkCardIndex), DeleteOnTermination: from(at.DeleteOnTermination),
+			AddressCount: int32(len(n.PrivateIpAddresses)),
+			Addresses:    each(n.PrivateIpAddresses, func(a types.InstanceSecondaryInterfacePrivateIpAddress) string { return from(a.PrivateIpAddress) }),
+			MAC:          from(n.MacAddress), SourceDestCheck: from(n.SourceDestCheck), Status: string(n.Status),
+		}
+	})
+}
+
+// readGroups fills security_groups where it is in use, or in a default VPC as
+// upstream does. An instance never leaves its VPC, so a refresh need not ask.
+func readGroups(ctx context.Context, op *op, live *described) ([]string, error) {
+	if len(op.Old.Groups) == 0 {
+		if op.Refreshing() {
+			return nil, nil
+		}
+		if vpc, err := op.Client.defaultVPC(ctx); err != nil || vpc != from(live.VpcId) {
+			return nil, err
+		}
+	}
+	return groupsAsIn(live.primary().Groups, op.Old.Groups), nil
+}

@@ -1,0 +1,224 @@
+package aws
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+)
+
+const (
+	enabled  = "enabled"
+	disabled = "disabled"
+)
+
+var optionRows = t.Rows(
+	t.Block("cpu_options", "The processor's layout and features.",
+		t.String("amd_sev_snp", "Whether AMD SEV-SNP encrypts the memory.").
+			Optional().Computed().OneOf(enabled, disabled, "").SameIf(sameSwitch).Replaces(),
+		stopping(t.Number("core_count", "The number of cores."), setCPU).Optional().Computed().AtLeast(0).Follows("instance_type"),
+		stopping(t.Number("threads_per_core", "The number of threads on each core."), setCPU).Optional().Computed().AtLeast(0).Follows("instance_type"),
+		stopping(t.String("nested_virtualization", "Whether the instance can run virtual machines."), setCPU).
+			Optional().Computed().OneOf(enabled, disabled, "").SameIf(sameSwitch).Follows("instance_type"),
+	).Optional().Computed().ByFields(),
+
+	t.Block("credit_specification", "How a burstable type spends CPU credits. Other types have none, and setting it for one gets a warning.",
+		t.String("cpu_credits", "Whether the instance may burst beyond its credits, at a charge.").
+			Optional().Computed().OneOf("standard", "unlimited", "").Updates(setCredits),
+	).Optional().Computed().ByFields(),
+
+	t.Block("enclave_options", "Nitro Enclaves.",
+		t.Bool("enabled", "Whether the instance can run enclaves.").Optional().Computed().SameWhen(sameEnclave).Replaces(),
+	).Optional().Computed().ByFields(),
+
+	t.Block("maintenance_options", "What EC2 does about failing hardware.",
+		t.String("auto_recovery", "Whether EC2 moves the instance to sound hardware.").
+			Optional().Computed().OneOf(choices[types.InstanceAutoRecoveryState]()...).Updates(setMaintenance),
+	).Optional().Computed().ByFields(),
+
+	t.Block("metadata_options", "The instance metadata service.",
+		t.String("http_endpoint", "Whether the service answers.").Optional().Default(enabled).OneOf(enabled, disabled, "").Updates(setMetadata),
+		t.String("http_protocol_ipv6", "Whether it answers over IPv6.").Optional().Default(disabled).OneOf(enabled, disabled, "").Updates(setMetadata),
+		t.Number("http_put_response_hop_limit", "How many network hops a token may travel.").Optional().Computed().Between(1, 64).Updates(setMetadata),
+		t.String("http_tokens", "Whether requests need a token, as in IMDSv2.").
+			Optional().Computed().OneOf(choices[types.HttpTokensState]()...).Updates(setMetadata),
+		t.String("instance_metadata_tags", "Whether it serves the instance's tags.").Optional().Computed().OneOf(enabled, disabled, "").Updates(setMetadata),
+	).Optional().Computed().ByFields(),
+
+	t.Block("private_dns_name_options", "The instance's host name within its VPC.",
+		stopping(t.String("hostname_type", "Whether the name is made from the address or from the id."), setDNS).
+			Optional().Computed().OneOf(choices[types.HostnameType]()...),
+		t.Bool("enable_resource_name_dns_a_record", "Whether the name made from the id has an A record.").Optional().Computed().Updates(setDNSRecords),
+		t.Bool("enable_resource_name_dns_aaaa_record", "Whether the name made from the id has an AAAA record.").Optional().Computed().Updates(setDNSRecords),
+	).Optional().Computed().ByFields(),
+)
+
+// EC2 leaves out a processor feature that is off.
+func sameSwitch(a, b string) bool { return cmp.Or(a, disabled) == cmp.Or(b, disabled) }
+
+func sameEnclave(_ context.Context, op *op) (bool, error) {
+	wanted := from(op.New.Enclave).Enabled
+	return wanted != nil && *wanted == from(from(op.Old.Enclave).Enabled), nil
+}
+
+// setCPU also follows a new type, which may have reset what is configured.
+var setCPU = newStep("changing the CPU options", func(ctx context.Context, op *op) error {
+	wanted := from(op.New.CPU)
+	if wanted.Cores == 0 && wanted.Threads == 0 && wanted.Nested == "" {
+		return nil
+	}
+	// Only once the new type shows do the live options belong to it.
+	live, err := op.Client.await(ctx, op.Old.ID, "the new type to show", func(live *described) string {
+		if op.Changed("instance_type") && string(live.InstanceType) != op.New.Type {
+			return fmt.Sprintf("the type is %s", live.InstanceType)
+		}
+		return wait.Done
+	})
+	if err != nil {
+		return err
+	}
+	current := from(live.CpuOptions)
+	input := ec2.ModifyInstanceCpuOptionsInput{InstanceId: &op.Old.ID}
+	cores, threads := cmp.Or(wanted.Cores, from(current.CoreCount)), cmp.Or(wanted.Threads, from(current.ThreadsPerCore))
+	if cores != from(current.CoreCount) || threads != from(current.ThreadsPerCore) {
+		input.CoreCount, input.ThreadsPerCore = &cores, &threads
+	}
+	if wanted.Nested != "" && !sameSwitch(wanted.Nested, string(current.NestedVirtualization)) {
+		input.NestedVirtualization = types.NestedVirtualizationSpecification(wanted.Nested)
+	}
+	if input.CoreCount == nil && input.NestedVirtualization == "" {
+		return nil
+	}
+	return send(ctx, op.Client.ec2.ModifyInstanceCpuOptions, &input)
+}, "ec2:ModifyInstanceCpuOptions").NeedsStop()
+
+// The T families from T2 on are the burstable ones, so no call need ask.
+var isBurstable = regexp.MustCompile(`^t[2-9]`).MatchString
+
+func warnOfUnusedCredits(op *op) {
+	matters := op.Old == nil || op.Changed("credit_specification", "instance_type")
+	if matters && op.Configured("credit_specification.cpu_credits") && op.New.Type != "" && !isBurstable(op.New.Type) {
+		op.Warn("cpu_credits is recorded, not sent", op.New.Type+" is not a burstable type. The value takes effect if the type changes to one.")
+	}
+}
+
+var setCredits = newStep("changing the CPU credits", func(ctx context.Context, op *op) error {
+	wanted := from(op.New.Credits).CPUCredits
+	if wanted == "" || !isBurstable(op.New.Type) || isBurstable(op.Old.Type) && !op.Changed("credit_specification") {
+		return nil
+	}
+	out, err := call(ctx, op.Client.ec2.ModifyInstanceCreditSpecification, &ec2.ModifyInstanceCreditSpecificationInput{
+		InstanceCreditSpecifications: []types.InstanceCreditSpecificationRequest{{InstanceId: &op.Old.ID, CpuCredits: &wanted}},
+	})
+	if failure := firstOf(from(out).UnsuccessfulInstanceCreditSpecifications).Error; failure != nil {
+		return fmt.Errorf("ec2:ModifyInstanceCreditSpecification: %s (%s)", from(failure.Message), failure.Code)
+	}
+	return err
+}, "ec2:ModifyInstanceCreditSpecification")
+
+var setMaintenance = newStep("changing the maintenance options", func(ctx context.Context, op *op) error {
+	return send(ctx, op.Client.ec2.ModifyInstanceMaintenanceOptions, &ec2.ModifyInstanceMaintenanceOptionsInput{
+		InstanceId: &op.Old.ID, AutoRecovery: types.InstanceAutoRecoveryState(op.New.Maintenance.AutoRecovery),
+	})
+}, "ec2:ModifyInstanceMaintenanceOptions")
+
+var setMetadata = newStep("changing the metadata options", func(ctx context.Context, op *op) error {
+	old, wanted := from(op.Old.Metadata), op.New.Metadata
+	// Not every instance takes the first two, so they go only if they change.
+	err := send(ctx, op.Client.ec2.ModifyInstanceMetadataOptions, &ec2.ModifyInstanceMetadataOptionsInput{
+		InstanceId:              &op.Old.ID,
+		HttpProtocolIpv6:        types.InstanceMetadataProtocolState(ifChanged(old.IPv6, wanted.IPv6)),
+		InstanceMetadataTags:    types.InstanceMetadataTagsState(ifChanged(old.Tags, wanted.Tags)),
+		HttpEndpoint:            types.InstanceMetadataEndpointState(wanted.Endpoint),
+		HttpPutResponseHopLimit: nonZero(wanted.HopLimit),
+		HttpTokens:              types.HttpTokensState(wanted.Tokens),
+	})
+	if err != nil {
+		return err
+	}
+	_, err = op.Client.await(ctx, op.Old.ID, "the metadata options to apply", func(live *described) string {
+		if live.state() == running && from(live.MetadataOptions).State == types.InstanceMetadataOptionsStatePending {
+			return "they are pending"
+		}
+		return wait.Done
+	})
+	return err
+}, "ec2:ModifyInstanceMetadataOptions")
+
+var setDNS = newStep("changing the host name type", func(ctx context.Context, op *op) error {
+	return send(ctx, op.Client.ec2.ModifyPrivateDnsNameOptions, &ec2.ModifyPrivateDnsNameOptionsInput{
+		InstanceId: &op.Old.ID, PrivateDnsHostnameType: types.HostnameType(op.New.DNS.HostnameType),
+	})
+}, "ec2:ModifyPrivateDnsNameOptions").NeedsStop()
+
+var setDNSRecords = newStep("changing the DNS records", func(ctx context.Context, op *op) error {
+	return send(ctx, op.Client.ec2.ModifyPrivateDnsNameOptions, &ec2.ModifyPrivateDnsNameOptionsInput{
+		InstanceId: &op.Old.ID, EnableResourceNameDnsARecord: op.New.DNS.A, EnableResourceNameDnsAAAARecord: op.New.DNS.AAAA,
+	})
+}, "ec2:ModifyPrivateDnsNameOptions")
+
+func (m *instance) launchOptions(input *ec2.RunInstancesInput) {
+	cpu, metadata, dns := from(m.CPU), from(m.Metadata), from(m.DNS)
+	input.CpuOptions = nonZero(types.CpuOptionsRequest{
+		CoreCount: nonZero(cpu.Cores), ThreadsPerCore: nonZero(cpu.Threads),
+		AmdSevSnp: types.AmdSevSnpSpecification(cpu.SEVSNP), NestedVirtualization: types.NestedVirtualizationSpecification(cpu.Nested),
+	})
+	input.CreditSpecification = nonZero(types.CreditSpecificationRequest{CpuCredits: nonZero(from(m.Credits).CPUCredits)})
+	input.EnclaveOptions = nonZero(types.EnclaveOptionsRequest{Enabled: from(m.Enclave).Enabled})
+	input.MaintenanceOptions = nonZero(types.InstanceMaintenanceOptionsRequest{AutoRecovery: types.InstanceAutoRecoveryState(from(m.Maintenance).AutoRecovery)})
+	input.MetadataOptions = nonZero(types.InstanceMetadataOptionsRequest{
+		HttpEndpoint: types.InstanceMetadataEndpointState(metadata.Endpoint), HttpProtocolIpv6: types.InstanceMetadataProtocolState(metadata.IPv6),
+		HttpPutResponseHopLimit: nonZero(metadata.HopLimit), HttpTokens: types.HttpTokensState(metadata.Tokens),
+		InstanceMetadataTags: types.InstanceMetadataTagsState(metadata.Tags),
+	})
+	input.PrivateDnsNameOptions = nonZero(types.PrivateDnsNameOptionsRequest{
+		HostnameType: types.HostnameType(dns.HostnameType), EnableResourceNameDnsARecord: dns.A, EnableResourceNameDnsAAAARecord: dns.AAAA,
+	})
+}
+
+// fitToType drops credits that the type cannot have, and completes a processor
+// layout, of which EC2 takes only both halves.
+func (c *client) fitToType(ctx context.Context, m *instance, input *ec2.RunInstancesInput) error {
+	cpu := from(m.CPU)
+	partial := (cpu.Cores == 0) != (cpu.Threads == 0)
+	if !partial && input.CreditSpecification == nil {
+		return nil
+	}
+	_, name, err := c.launchBasis(ctx, m)
+	if !isBurstable(name) {
+		input.CreditSpecification = nil
+	}
+	if err != nil || !partial {
+		return err
+	}
+	info, err := c.typeInfo(ctx, name)
+	input.CpuOptions.CoreCount = cmp.Or(input.CpuOptions.CoreCount, from(info.VCpuInfo).DefaultCores)
+	input.CpuOptions.ThreadsPerCore = cmp.Or(input.CpuOptions.ThreadsPerCore, from(info.VCpuInfo).DefaultThreadsPerCore)
+	return err
+}
+
+func (m *instance) reportOptions(live *described) {
+	if o := live.CpuOptions; o != nil {
+		m.CPU = &cpuOptions{SEVSNP: string(o.AmdSevSnp), Cores: from(o.CoreCount), Nested: string(o.NestedVirtualization), Threads: from(o.ThreadsPerCore)}
+	}
+	if o := live.EnclaveOptions; o != nil {
+		m.Enclave = &enclaveOptions{new(from(o.Enabled))}
+	}
+	if o := live.MaintenanceOptions; o != nil {
+		m.Maintenance = &maintenanceOptions{string(o.AutoRecovery)}
+	}
+	if o := live.MetadataOptions; o != nil {
+		m.Metadata = &metadataOptions{
+			Endpoint: string(o.HttpEndpoint), IPv6: string(o.HttpProtocolIpv6), HopLimit: from(o.HttpPutResponseHopLimit),
+			Tokens: string(o.HttpTokens), Tags: string(o.InstanceMetadataTags),
+		}
+	}
+	if o := live.PrivateDnsNameOptions; o != nil {
+		m.DNS = &dnsOptions{A: new(from(o.EnableResourceNameDnsARecord)), AAAA: new(from(o.EnableResourceNameDnsAAAARecord)), HostnameType: string(o.HostnameType)}
+	}
+}

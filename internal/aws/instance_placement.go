@@ -1,0 +1,153 @@
+package aws
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+)
+
+var placementRows = t.Rows(
+	t.String("availability_zone", "The availability zone.").Optional().Computed().Replaces(),
+	t.String("tenancy", "Whose instances may share the hardware.").
+		Optional().Computed().OneOf(choices[types.Tenancy]()...).Follows("host_resource_group_arn").Replaces(),
+	t.String("host_id", "The dedicated host.").Optional().Computed().Follows("host_resource_group_arn").Replaces(),
+	stopping(t.String("host_resource_group_arn", "The group of dedicated hosts to run in, which makes the tenancy `host`."), setHostGroup).
+		Optional().Computed().Valid(validARN).ConflictsWith("placement_group", "placement_group_id").Checked(checkHostTenancy, "tenancy").HiddenUpstream(),
+	t.String("placement_group", "The name of the placement group.").Optional().Computed().ConflictsWith("placement_group_id").Replaces(),
+	t.String("placement_group_id", "The id of the placement group.").Optional().Computed().Replaces(),
+	t.Number("placement_partition_number", "The partition within a partition placement group, or 0.").Optional().Computed().AtLeast(0).Replaces(),
+	t.String("outpost_arn", "The Outpost that the instance runs on.").Computed(),
+
+	t.Block("capacity_reservation_specification", "Which capacity reservations the instance may use.",
+		stopping(t.String("capacity_reservation_preference", "Whether to use any reservation that fits."), setReservation).
+			Optional().OneOf(choices[types.CapacityReservationPreference]()...).
+			RequiredUnless("capacity_reservation_target").ConflictsWith("capacity_reservation_target"),
+		t.Block("capacity_reservation_target", "The reservations to use.",
+			stopping(t.String("capacity_reservation_id", "One reservation."), setReservation).Optional().
+				RequiredUnless("capacity_reservation_resource_group_arn").ConflictsWith("capacity_reservation_resource_group_arn"),
+			stopping(t.String("capacity_reservation_resource_group_arn", "A group of reservations."), setReservation).Optional().Valid(validARN),
+		).Optional().ByFields(),
+	).Optional().Computed().ByFields(),
+
+	t.Block("instance_market_options", "How the instance is bought, if not on demand.",
+		t.String("market_type", "The market. With `spot_options` it is `spot`.").
+			Optional().Computed().OneOf(choices[types.MarketType]()...).RequiredUnless("spot_options").Replaces(),
+		t.Block("spot_options", "The terms of the spot request.",
+			t.String("instance_interruption_behavior", "What EC2 does when it takes the capacity back.").
+				Optional().Computed().OneOf(choices[types.InstanceInterruptionBehavior]()...).Replaces(),
+			t.String("max_price", "The most to pay for an hour, in US dollars. It is compared as a number.").
+				Optional().Computed().Valid(unless(`must be a number, such as "0.05"`, isPrice)).SameIf(samePrice).Replaces(),
+			t.String("spot_instance_type", "Whether the request outlives an interruption.").
+				Optional().Computed().OneOf(choices[types.SpotInstanceType]()...).Replaces(),
+			t.String("valid_until", "When a persistent request ends, in RFC 3339. It is compared as a time.").
+				Optional().Computed().Valid(unless("must be a time such as 2030-01-31T12:00:00Z", isTime)).SameIf(sameTime).Replaces(),
+		).Optional().Computed().ByFields(),
+	).Optional().Computed().Replaces(),
+	t.String("instance_lifecycle", "The market that the instance was bought in, such as `spot`, or empty if on demand.").Computed(),
+	t.String("spot_instance_request_id", "The spot request, which a destroy cancels.").Computed(),
+)
+
+func checkHostTenancy(op *op) error {
+	if op.New.HostGroup != "" && op.New.Tenancy != "" && op.New.Tenancy != string(types.TenancyHost) {
+		return errors.New(`needs tenancy = "host"`)
+	}
+	return nil
+}
+
+func isPrice(text string) bool {
+	price, err := strconv.ParseFloat(text, 64)
+	return err == nil && price > 0
+}
+
+func samePrice(a, b string) bool {
+	x, _ := strconv.ParseFloat(a, 64)
+	y, _ := strconv.ParseFloat(b, 64)
+	return x == y
+}
+
+func parseTime(text string) time.Time {
+	parsed, _ := time.Parse(time.RFC3339, text)
+	return parsed
+}
+
+func isTime(text string) bool { return !parseTime(text).IsZero() }
+
+func sameTime(a, b string) bool { return parseTime(a).Unix() == parseTime(b).Unix() }
+
+var setHostGroup = newStep("changing the host resource group", func(ctx context.Context, op *op) error {
+	return send(ctx, op.Client.ec2.ModifyInstancePlacement, &ec2.ModifyInstancePlacementInput{
+		InstanceId: &op.Old.ID, HostResourceGroupArn: &op.New.HostGroup, Tenancy: types.HostTenancyHost,
+	})
+}, "ec2:ModifyInstancePlacement").NeedsStop()
+
+var setReservation = newStep("changing the capacity reservation", func(ctx context.Context, op *op) error {
+	return send(ctx, op.Client.ec2.ModifyInstanceCapacityReservationAttributes, &ec2.ModifyInstanceCapacityReservationAttributesInput{
+		InstanceId: &op.Old.ID, CapacityReservationSpecification: op.New.Reservation.spec(),
+	})
+}, "ec2:ModifyInstanceCapacityReservationAttributes").NeedsStop()
+
+func (r *reservation) spec() *types.CapacityReservationSpecification {
+	if r == nil {
+		return nil
+	}
+	spec := &types.CapacityReservationSpecification{CapacityReservationPreference: types.CapacityReservationPreference(r.Preference)}
+	if r.Target != nil {
+		spec.CapacityReservationTarget = &types.CapacityReservationTarget{
+			CapacityReservationId: nonZero(r.Target.ID), CapacityReservationResourceGroupArn: nonZero(r.Target.Group),
+		}
+	}
+	return spec
+}
+
+func (m *instance) launchPlacement(input *ec2.RunInstancesInput) {
+	input.Placement = nonZero(types.Placement{
+		AvailabilityZone: nonZero(m.Zone), Tenancy: types.Tenancy(m.Tenancy), HostId: nonZero(m.Host), HostResourceGroupArn: nonZero(m.HostGroup),
+		GroupName: nonZero(m.PlacementGroup), GroupId: nonZero(m.PlacementGroupID), PartitionNumber: nonZero(m.Partition),
+	})
+	input.CapacityReservationSpecification = m.Reservation.spec()
+	if m.Market != nil {
+		spot := from(m.Market.Spot)
+		input.InstanceMarketOptions = &types.InstanceMarketOptionsRequest{
+			MarketType: cmp.Or(types.MarketType(m.Market.Type), types.MarketTypeSpot),
+			SpotOptions: nonZero(types.SpotMarketOptions{
+				InstanceInterruptionBehavior: types.InstanceInterruptionBehavior(spot.Interruption), MaxPrice: nonZero(spot.MaxPrice),
+				SpotInstanceType: types.SpotInstanceType(spot.Type), ValidUntil: nonZero(parseTime(spot.ValidUntil)),
+			}),
+		}
+	}
+}
+
+func (m *instance) reportPlacement(live *described) {
+	at := from(live.Placement)
+	m.Zone, m.Tenancy, m.Host, m.HostGroup = from(at.AvailabilityZone), string(at.Tenancy), from(at.HostId), from(at.HostResourceGroupArn)
+	m.PlacementGroup, m.PlacementGroupID, m.Partition = from(at.GroupName), from(at.GroupId), from(at.PartitionNumber)
+	m.Outpost, m.Lifecycle = from(live.OutpostArn), string(live.InstanceLifecycle)
+
+	if spec := live.CapacityReservationSpecification; spec != nil {
+		target := from(spec.CapacityReservationTarget)
+		m.Reservation = &reservation{Target: nonZero(reservationTarget{from(target.CapacityReservationId), from(target.CapacityReservationResourceGroupArn)})}
+		if m.Reservation.Target == nil {
+			m.Reservation.Preference = string(spec.CapacityReservationPreference)
+		}
+	}
+}
+
+func readMarket(ctx context.Context, op *op, live *described) (*market, error) {
+	if live.SpotInstanceRequestId == nil {
+		return nonZero(market{Type: string(live.InstanceLifecycle)}), nil
+	}
+	request, found, err := op.Client.spotRequests.Get(ctx, *live.SpotInstanceRequestId)
+	if !found { // The terms cannot change, and EC2 forgets a request that was cancelled.
+		return &market{string(types.MarketTypeSpot), from(op.Old.Market).Spot}, err
+	}
+	spot := &spotOptions{Interruption: string(request.InstanceInterruptionBehavior), MaxPrice: from(request.SpotPrice), Type: string(request.Type)}
+	if request.ValidUntil != nil {
+		spot.ValidUntil = request.ValidUntil.UTC().Format(time.RFC3339)
+	}
+	return &market{string(types.MarketTypeSpot), spot}, nil
+}

@@ -1,0 +1,79 @@
+package aws
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+)
+
+func profileName(nameOrARN string) string { return nameOrARN[strings.LastIndex(nameOrARN, "/")+1:] }
+
+func sameProfile(a, b string) bool { return profileName(a) == profileName(b) }
+
+func profileSpec(profile string) *types.IamInstanceProfileSpecification {
+	switch {
+	case profile == "":
+		return nil
+	case arn.IsARN(profile):
+		return &types.IamInstanceProfileSpecification{Arn: &profile}
+	}
+	return &types.IamInstanceProfileSpecification{Name: &profile}
+}
+
+// isProfileTooNew matches what EC2 says until IAM has told it of a profile.
+func isProfileTooNew(err error) bool {
+	return mentions(err, "InvalidParameterValue", "Invalid IAM Instance Profile") || mentions(err, "InvalidParameterValue", "has no associated IAM Roles")
+}
+
+var setProfile = newStep("changing the instance profile", func(ctx context.Context, op *op) error {
+	return wait.AtMost(ctx, forNewThing, "the instance profile to change", func(ctx context.Context) (string, error) {
+		pending, err := op.Client.advanceProfile(ctx, op.Old.ID, op.New.Profile)
+		// IncorrectState answers a call that has already been carried out.
+		if isProfileTooNew(err) || cloudapi.HasCode(err, "IncorrectState") {
+			return err.Error(), nil
+		}
+		return pending, err
+	})
+}, "ec2:DescribeIamInstanceProfileAssociations", "ec2:AssociateIamInstanceProfile", "ec2:ReplaceIamInstanceProfileAssociation",
+	"ec2:DisassociateIamInstanceProfile", "iam:PassRole")
+
+// advanceProfile makes the next call towards the wanted profile, if one is due.
+func (c *client) advanceProfile(ctx context.Context, id, wanted string) (pending string, err error) {
+	const sent = "EC2 has not shown the change yet"
+	live, err := c.describe(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	out, err := call(ctx, c.ec2.DescribeIamInstanceProfileAssociations, &ec2.DescribeIamInstanceProfileAssociationsInput{
+		Filters: []types.Filter{filter("instance-id", id)},
+	})
+	current, associated := find(from(out).IamInstanceProfileAssociations, func(a types.IamInstanceProfileAssociation) bool {
+		return a.State != types.IamInstanceProfileAssociationStateDisassociated
+	})
+	switch {
+	case err != nil:
+		return "", err
+	case !associated && live.IamInstanceProfile != nil:
+		return "the instance has a profile, but EC2 lists no association", nil
+	case !associated && wanted == "":
+		return wait.Done, nil
+	case !associated:
+		return sent, send(ctx, c.ec2.AssociateIamInstanceProfile, &ec2.AssociateIamInstanceProfileInput{InstanceId: &id, IamInstanceProfile: profileSpec(wanted)})
+	case current.State != types.IamInstanceProfileAssociationStateAssociated:
+		return fmt.Sprintf("the association is %s", current.State), nil
+	case sameProfile(from(from(current.IamInstanceProfile).Arn), wanted):
+		return wait.Done, nil
+	case wanted == "" || live.state() != running: // EC2 replaces a profile only on a running instance.
+		return sent, send(ctx, c.ec2.DisassociateIamInstanceProfile, &ec2.DisassociateIamInstanceProfileInput{AssociationId: current.AssociationId})
+	}
+	return sent, send(ctx, c.ec2.ReplaceIamInstanceProfileAssociation, &ec2.ReplaceIamInstanceProfileAssociationInput{
+		AssociationId: current.AssociationId, IamInstanceProfile: profileSpec(wanted),
+	})
+}

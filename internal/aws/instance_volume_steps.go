@@ -1,0 +1,109 @@
+package aws
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+)
+
+// forVolumes makes a step of a change to each volume. No update adds or removes
+// one.
+func forVolumes(change func(ctx context.Context, op *op, old, wanted volume) error) func(context.Context, *op) error {
+	return func(ctx context.Context, op *op) error {
+		pairs := [][2]volume{{from(op.Old.Root), from(op.New.Root)}}
+		for _, wanted := range op.New.EBS {
+			old, _ := find(op.Old.EBS, func(v ebsVolume) bool { return v.Device == wanted.Device })
+			pairs = append(pairs, [2]volume{old.volume, wanted.volume})
+		}
+		for _, pair := range pairs {
+			if err := change(ctx, op, pair[0], pair[1]); err != nil {
+				return fmt.Errorf("volume %s at %s: %w", pair[0].ID, pair[0].Device, err)
+			}
+		}
+		return nil
+	}
+}
+
+var retagVolumes = newStep("changing volume tags", forVolumes(func(ctx context.Context, op *op, old, wanted volume) error {
+	// tags_all leaves out a tag that is both configured and ignored.
+	withIgnored := func(all tags, configured ...tags) tags {
+		ignored := overlay(configured...)
+		maps.DeleteFunc(ignored, func(key, _ string) bool { return !op.Client.tags.ignores(key) })
+		return overlay(all, ignored)
+	}
+	if old.ID == "" {
+		return nil // An instance that boots from instance store has no root volume.
+	}
+	return op.Client.retag(ctx, old.ID, withIgnored(old.TagsAll, old.Tags, op.Old.VolumeTags), withIgnored(wanted.TagsAll, wanted.Tags, op.New.VolumeTags))
+}), "ec2:CreateTags", "ec2:DeleteTags")
+
+var setVolumeDeletion = newStep("changing delete_on_termination", forVolumes(func(ctx context.Context, op *op, old, wanted volume) error {
+	if old.DeleteOnTermination == wanted.DeleteOnTermination {
+		return nil
+	}
+	return op.Client.modify(ctx, op.Old.ID, ec2.ModifyInstanceAttributeInput{BlockDeviceMappings: []types.InstanceBlockDeviceMappingSpecification{{
+		DeviceName: &old.Device, Ebs: &types.EbsInstanceBlockDeviceSpecification{DeleteOnTermination: &wanted.DeleteOnTermination},
+	}}})
+}), modifyAttribute)
+
+// reshapeVolumes makes one call for a volume, as EC2 allows only four a day.
+var reshapeVolumes = newStep("modifying a volume", forVolumes(func(ctx context.Context, op *op, old, wanted volume) error {
+	input := ec2.ModifyVolumeInput{
+		VolumeId: &old.ID, Size: nonZero(ifChanged(old.Size, wanted.Size)), VolumeType: types.VolumeType(ifChanged(old.Type, wanted.Type)),
+		Iops: nonZero(ifChanged(old.IOPS, wanted.IOPS)), Throughput: nonZero(ifChanged(old.Throughput, wanted.Throughput)),
+	}
+	if input.VolumeType != "" { // A new type brings its own defaults.
+		input.Iops, input.Throughput = nonZero(wanted.IOPS), nonZero(wanted.Throughput)
+	}
+	if input == (ec2.ModifyVolumeInput{VolumeId: &old.ID}) {
+		return nil
+	}
+	return op.Client.modifyVolume(ctx, &input)
+}), "ec2:ModifyVolume", "ec2:DescribeVolumesModifications")
+
+// modifyVolume waits for an earlier modification to finish, and for this one to
+// take effect. Optimizing goes on for hours after that.
+func (c *client) modifyVolume(ctx context.Context, input *ec2.ModifyVolumeInput) error {
+	sent := false
+	return wait.Until(ctx, "the modification to take effect", func(ctx context.Context) (string, error) {
+		out, err := call(ctx, c.ec2.DescribeVolumesModifications, &ec2.DescribeVolumesModificationsInput{Filters: []types.Filter{filter("volume-id", *input.VolumeId)}})
+		var last types.VolumeModification
+		for _, modification := range from(out).VolumesModifications {
+			if !from(modification.StartTime).Before(from(last.StartTime)) {
+				last = modification
+			}
+		}
+		state, ours := last.ModificationState, carriesOut(last, input)
+		switch {
+		case err != nil:
+			return "", err
+		case ours && (state == types.VolumeModificationStateOptimizing || state == types.VolumeModificationStateCompleted):
+			return wait.Done, nil
+		case ours && sent && state == types.VolumeModificationStateFailed:
+			return "", fmt.Errorf("it failed: %s", from(last.StatusMessage))
+		case sent || ours && state == types.VolumeModificationStateModifying:
+			return "it is " + cmp.Or(string(state), "not listed"), nil
+		case state == types.VolumeModificationStateModifying || state == types.VolumeModificationStateOptimizing:
+			return fmt.Sprintf("an earlier modification is %s", state), nil
+		}
+		err = send(ctx, c.ec2.ModifyVolume, input)
+		if cloudapi.HasCode(err, "IncorrectModificationState") { // The next look tells whose it is.
+			return err.Error(), nil
+		}
+		sent = true
+		return "it has begun", err
+	})
+}
+
+func carriesOut(m types.VolumeModification, input *ec2.ModifyVolumeInput) bool {
+	matches := func(asked, target *int32) bool { return asked == nil || *asked == from(target) }
+	return matches(input.Size, m.TargetSize) && matches(input.Iops, m.TargetIops) && matches(input.Throughput, m.TargetThroughput) &&
+		(input.VolumeType == "" || input.VolumeType == m.TargetVolumeType)
+}
