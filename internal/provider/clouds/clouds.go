@@ -3,6 +3,7 @@
 package clouds
 
 import (
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/aws"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
 )
@@ -10,6 +11,7 @@ import (
 // All returns every cloud.
 func All() []engine.AnyCloud {
 	return []engine.AnyCloud{
+		aws.Cloud,
 		opc.Cloud,
 	}
 }
