@@ -88,6 +88,9 @@ func valueSchema(a *attribute, c schema.StringAttribute) schema.Attribute {
 }
 
 func blockSchema(a *attribute, c schema.StringAttribute, inner schema.NestedBlockObject) schema.Block {
+	// The framework asks for this type at each value that it walks. Unless it is
+	// given one, it builds it from the attributes every time.
+	inner.CustomType = inner.Type()
 	switch a.shape {
 	case one:
 		return schema.SingleNestedBlock{Attributes: inner.Attributes, MarkdownDescription: c.MarkdownDescription}
