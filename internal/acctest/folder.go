@@ -167,7 +167,7 @@ const zeroValue = `cty\.(False|StringVal\(""\)|NumberIntVal\(0\)|(List|Set|Map)V
 // and "", 0, false or [] in a configuration where it means the same as unset.
 var intendedMistakes = []string{
 	`nested block must not be unknown itself`,
-	`block count in plan \(\d+\) doesn't match count in config`,
+	`block count in plan \(\d+\) (doesn't match|disagrees with) count in config`,
 	`planned value cty\.(NullVal|UnknownVal)\(.*\) does not match config value ` + zeroValue,
 }
 
