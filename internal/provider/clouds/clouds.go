@@ -5,6 +5,7 @@ package clouds
 import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/aws"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/ibm"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
 )
 
@@ -12,6 +13,7 @@ import (
 func All() []engine.AnyCloud {
 	return []engine.AnyCloud{
 		aws.Cloud,
+		ibm.Cloud,
 		opc.Cloud,
 	}
 }

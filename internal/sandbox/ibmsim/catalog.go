@@ -50,6 +50,16 @@ const (
 	DefaultPool = "General-Flash-1"
 	OtherPool   = "General-Flash-2"
 
+	// DataVolume and LogVolume are shareable and lie in DefaultPool.
+	DataVolume = "1fffffff-0000-4000-8000-0000000000f1"
+	LogVolume  = "1fffffff-0000-4000-8000-0000000000f2"
+	// RescueVolume is bootable and lies in OtherPool.
+	RescueVolume = "1fffffff-0000-4000-8000-0000000000f3"
+
+	ReservedSerial = "VSR0001"
+	// OtherSerial has a description already.
+	OtherSerial = "VSR0002"
+
 	SmallSAPProfile = "ush1-4x128"
 	LargeSAPProfile = "bh1-16x1600"
 )

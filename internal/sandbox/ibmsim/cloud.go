@@ -24,7 +24,7 @@ type Cloud struct {
 
 	tokens      map[string]token
 	instances   map[string]*Instance
-	volumes     map[string]*Volume
+	volumes     map[string]*disk
 	tags        map[string][]string // by CRN
 	searchIndex map[string][]string // what search knows of tags, which lags
 	serials     map[string]string   // the descriptions of reserved serial numbers
@@ -57,10 +57,10 @@ func Start() *Cloud {
 	c := &Cloud{
 		tokens:      map[string]token{},
 		instances:   map[string]*Instance{},
-		volumes:     map[string]*Volume{},
+		volumes:     dataVolumes(),
 		tags:        map[string][]string{},
 		searchIndex: map[string][]string{},
-		serials:     map[string]string{},
+		serials:     map[string]string{ReservedSerial: "", OtherSerial: "kept from a test"},
 	}
 	c.addRoutes()
 	c.Server = sim.Start(c)

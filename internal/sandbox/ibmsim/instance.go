@@ -118,7 +118,7 @@ func (c *Cloud) deleteInstance(r *request, body *models.PVMInstanceDelete) answe
 
 func (c *Cloud) remove(instance *Instance, retainSerial bool) {
 	id := *instance.PvmInstanceID
-	maps.DeleteFunc(c.volumes, func(_ string, volume *Volume) bool { return volume.BootOf == id })
+	maps.DeleteFunc(c.volumes, func(_ string, volume *disk) bool { return volume.BootOf == id })
 	for _, volume := range c.volumes {
 		volume.Instances = without(volume.Instances, id)
 	}

@@ -165,26 +165,13 @@ func (c *Cloud) joinSecurityGroup(r *request, body *models.NetworkSecurityGroupA
 }
 
 func (c *Cloud) moveSecurityGroup(r *request, body *models.NetworkSecurityGroupMoveMember) answer {
-	return c.onMember(r, *body.MemberID, func(nic *models.PVMInstanceNetwork) answer {
-		return regroup(nic, *body.NetworkSecurityGroupID)
-	})
-}
-
-func (c *Cloud) leaveSecurityGroup(r *request) answer {
-	return c.onMember(r, r.PathValue("member"), func(nic *models.PVMInstanceNetwork) answer {
-		setSecurityGroups(nic)
-		return empty(http.StatusOK)
-	})
-}
-
-func (c *Cloud) onMember(r *request, id string, serve func(*models.PVMInstanceNetwork) answer) answer {
 	nic := c.findInterface(func(nic *models.PVMInstanceNetwork) bool {
-		return memberPrefix+nic.NetworkInterfaceID == id && slices.Contains(nic.NetworkSecurityGroupIDs, r.PathValue("group"))
+		return memberPrefix+nic.NetworkInterfaceID == *body.MemberID && slices.Contains(nic.NetworkSecurityGroupIDs, r.PathValue("group"))
 	})
 	if nic == nil {
-		return refuse(http.StatusNotFound, "network security group %s has no member %s", r.PathValue("group"), id)
+		return refuse(http.StatusNotFound, "network security group %s has no member %s", r.PathValue("group"), *body.MemberID)
 	}
-	return serve(nic)
+	return regroup(nic, *body.NetworkSecurityGroupID)
 }
 
 func regroup(nic *models.PVMInstanceNetwork, group string) answer {

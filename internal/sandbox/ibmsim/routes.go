@@ -42,7 +42,6 @@ const (
 	DeleteVPMEM         = "pcloud.pvminstances.vpmem-volumes.delete"
 	GetSecurityGroup    = "v1.networkSecurityGroups.id.get"
 	JoinSecurityGroup   = "v1.networkSecurityGroups.members.post"
-	LeaveSecurityGroup  = "v1.networkSecurityGroups.members.delete"
 	MoveSecurityGroup   = "v1.networkSecurityGroups.move_member.post"
 )
 
@@ -93,7 +92,6 @@ func (c *Cloud) addRoutes() {
 		{DeleteVPMEM, power, "DELETE" + instance + "/vpmem-volumes/{volume}", c.deleteVPMEM},
 		{GetSecurityGroup, power, "GET" + group, c.getSecurityGroup},
 		{JoinSecurityGroup, power, "POST" + group + "/members", taking(c.joinSecurityGroup)},
-		{LeaveSecurityGroup, power, "DELETE" + group + "/members/{member}", c.leaveSecurityGroup},
 		{MoveSecurityGroup, power, "POST" + group + "/move_member", taking(c.moveSecurityGroup)},
 	} {
 		c.mux.HandleFunc(r.pattern, func(http.ResponseWriter, *http.Request) {})

@@ -14,24 +14,10 @@ const (
 	defaultSoftwareTier = models.SoftwareTierP10
 )
 
-// ReserveSerial returns a new virtual serial number that an instance can take.
-func (c *Cloud) ReserveSerial() (serial string) {
-	c.Do(func() {
-		serial = c.newSerial()
-		c.serials[serial] = ""
-	})
-	return serial
-}
-
 // IsReserved reports whether the account holds a serial number that is not in use.
 func (c *Cloud) IsReserved(serial string) (reserved bool) {
 	c.Do(func() { _, reserved = c.serials[serial] })
 	return reserved
-}
-
-func (c *Cloud) newSerial() string {
-	c.counter++
-	return fmt.Sprintf("VS%05d", c.counter)
 }
 
 func (c *Cloud) checkLaunchSerial(wanted *models.CreateServerVirtualSerialNumber, many bool) error {
@@ -53,7 +39,8 @@ func (c *Cloud) checkSerial(serial string) error {
 
 func (c *Cloud) takeSerial(serial, description string) *models.GetServerVirtualSerialNumber {
 	if serial == autoAssign {
-		serial = c.newSerial()
+		c.counter++
+		serial = fmt.Sprintf("VS%05d", c.counter)
 	}
 	description = cmp.Or(description, c.serials[serial])
 	delete(c.serials, serial)

@@ -11,8 +11,8 @@ import (
 	"github.com/IBM-Cloud/power-go-client/power/models"
 )
 
-// Volume is the record of a disk.
-type Volume struct {
+// disk is the record of a volume.
+type disk struct {
 	Pool      string
 	Tier      string
 	Shareable bool
@@ -22,17 +22,23 @@ type Volume struct {
 	Instances []string
 }
 
-// AddVolume makes a volume, by default of tier3 in DefaultPool, and returns its
-// id. It is attached to the instances that it names.
-func (c *Cloud) AddVolume(volume Volume) (id string) {
-	c.Do(func() { id = c.addVolume(volume) })
-	return id
+func dataVolumes() map[string]*disk {
+	return map[string]*disk{
+		DataVolume:   {Pool: DefaultPool, Tier: "tier3", Shareable: true},
+		LogVolume:    {Pool: DefaultPool, Tier: "tier1", Shareable: true},
+		RescueVolume: {Pool: OtherPool, Tier: "tier0", Bootable: true},
+	}
 }
 
 // HasVolume reports whether a volume exists.
 func (c *Cloud) HasVolume(id string) (exists bool) {
 	c.Do(func() { _, exists = c.volumes[id] })
 	return exists
+}
+
+// Attach gives an instance a volume from outside.
+func (c *Cloud) Attach(instance, volume string) {
+	c.Do(func() { c.attach(c.instances[instance], volume) })
 }
 
 // Detach takes a volume from an instance from outside.
@@ -45,16 +51,6 @@ func (c *Cloud) SetBootTier(instance, tier string) {
 	c.Do(func() { c.bootVolume(instance).Tier = tier })
 }
 
-func (c *Cloud) addVolume(volume Volume) string {
-	id, instances := c.newID(), volume.Instances
-	volume.Pool, volume.Tier, volume.Instances = cmp.Or(volume.Pool, DefaultPool), cmp.Or(volume.Tier, "tier3"), nil
-	c.volumes[id] = &volume
-	for _, instance := range instances {
-		c.attach(c.instances[instance], id)
-	}
-	return id
-}
-
 func (c *Cloud) attach(instance *Instance, id string) {
 	instance.VolumeIDs = append(instance.VolumeIDs, id)
 	c.volumes[id].Instances = append(c.volumes[id].Instances, *instance.PvmInstanceID)
@@ -65,7 +61,7 @@ func (c *Cloud) detach(instance *Instance, id string) {
 	c.volumes[id].Instances = without(c.volumes[id].Instances, *instance.PvmInstanceID)
 }
 
-func (c *Cloud) bootVolume(instance string) *Volume {
+func (c *Cloud) bootVolume(instance string) *disk {
 	for _, id := range c.instances[instance].VolumeIDs {
 		if c.volumes[id].BootOf == instance {
 			return c.volumes[id]
@@ -121,7 +117,9 @@ func (c *Cloud) provisionStorage(instance *Instance, from image) {
 	id, tier := *instance.PvmInstanceID, ""
 	if instance.DeploymentType != "VMNoStorage" {
 		tier, instance.StoragePool = cmp.Or(instance.Launch.StorageType, "tier3"), poolFor(from, &instance.Launch)
-		c.addVolume(Volume{Pool: instance.StoragePool, Tier: tier, Bootable: true, BootOf: id, Instances: []string{id}})
+		boot := c.newID()
+		c.volumes[boot] = &disk{Pool: instance.StoragePool, Tier: tier, Bootable: true, BootOf: id}
+		c.attach(instance, boot)
 	}
 	instance.StorageType = &tier
 	for _, volume := range instance.Launch.VolumeIDs {

@@ -1,0 +1,103 @@
+package ibm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	instances "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_p_vm_instances"
+	"github.com/IBM-Cloud/power-go-client/power/models"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+)
+
+// stopLag is how long an instance may look untouched after a stop was sent.
+const stopLag = 10 * time.Second
+
+// mayBeRunning is true of all replicants, since state shows only the first.
+func mayBeRunning(op *op) bool { return op.Old.replicated() || op.Old.Status != stopped }
+
+// shutdown is the stop of one server, and what it takes to undo it.
+type shutdown struct {
+	*server
+	// wantedHealth is "" unless the server was running.
+	wantedHealth string
+	// underWay is true from the request until the server is seen stopped.
+	underWay bool
+}
+
+func stop(ctx context.Context, op *op) (func(context.Context) error, error) {
+	servers, err := survivors(ctx, op, (*server).read)
+	if err != nil {
+		return nil, err
+	}
+	shutdowns := make([]*shutdown, len(servers))
+	for i, s := range servers {
+		shutdowns[i] = &shutdown{server: s}
+	}
+	restore := func(grace context.Context) error {
+		return concurrently(shutdowns, func(s *shutdown) error { return s.undo(grace, ctx.Err() != nil) })
+	}
+	return restore, concurrently(shutdowns, func(s *shutdown) error { return s.begin(ctx, op) })
+}
+
+func (s *shutdown) begin(ctx context.Context, op *op) error {
+	err := s.ensure(ctx, "the stop", func() (bool, error) {
+		if s.status() == running && !mayBeRunning(op) {
+			return false, errors.New("the instance was started after the plan, which therefore did not warn of a stop; plan again")
+		}
+		return s.status() == stopped, nil
+	}, func() error {
+		// An orderly stop needs the guest's management link. A guest without one
+		// will not be any healthier after the start.
+		action, health := "stop", op.New.WantedHealth
+		if s.health() != healthy {
+			action, health = "immediate-shutdown", linkDown
+		}
+		err := s.act(ctx, action)
+		s.wantedHealth, s.underWay = health, s.underWay || err == nil || ctx.Err() != nil
+		return err
+	})
+	s.underWay = s.underWay && err != nil
+	return err
+}
+
+func (s *shutdown) undo(ctx context.Context, hurry bool) error {
+	if s.wantedHealth == "" {
+		return nil
+	}
+	err := wait.AtMost(ctx, stopLag, "the stop of instance "+s.id, func(ctx context.Context) (string, error) {
+		if err := s.read(ctx); err != nil || !s.underWay || s.status() != running || s.live.TaskState != "" {
+			return wait.Done, err
+		}
+		return "it has not begun", nil
+	})
+	if err != nil {
+		return err
+	}
+	err = s.ensure(ctx, "the start", func() (bool, error) { return s.status() == running, nil }, func() error { return s.act(ctx, "start") })
+	if err != nil || hurry {
+		return err
+	}
+	return s.await(ctx, "the health", func() (string, error) { return s.unhealthy(s.wantedHealth), nil })
+}
+
+func (s *server) act(ctx context.Context, action string) error {
+	_, err := s.instances.PcloudPvminstancesActionPost(&instances.PcloudPvminstancesActionPostParams{
+		Context: ctx, PvmInstanceID: s.id, Body: &models.PVMInstanceAction{Action: &action},
+	}, nil)
+	return err
+}
+
+// unhealthy says what a wait for the given health still lacks.
+func (s *server) unhealthy(wanted string) string {
+	switch health := s.health(); health {
+	case healthy, wanted:
+		return wait.Done
+	case linkDown:
+		return `the health is WARNING, which pi_health_status = "WARNING" would accept`
+	default:
+		return fmt.Sprintf("the health is %q", health)
+	}
+}

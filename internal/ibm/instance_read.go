@@ -1,0 +1,187 @@
+package ibm
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/IBM-Cloud/power-go-client/power/models"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+)
+
+func read(ctx context.Context, op *op) (*instance, error) {
+	fetch := (*server).read
+	if op.Refreshing() {
+		fetch = (*server).refresh
+	}
+	servers, err := survivors(ctx, op, fetch)
+	if err != nil {
+		return nil, err
+	}
+	first := servers[0]
+	m := first.describe(op.Old)
+	if op.Importing() {
+		first.describeLaunch(m)
+	}
+	// A count that falls short of the configuration plans a replacement.
+	if _, ids := op.Old.splitID(); op.Importing() || len(servers) < len(ids) {
+		m.Replicants = len(servers)
+	}
+	if op.Refreshing() {
+		warnOfReplicants(op, m, servers)
+	}
+
+	reads := []func() error{
+		func() error { return first.describeVolumes(ctx, op, m) },
+		func() error { return describeTags(ctx, op, m.CRN, &m.Tags, "pi_user_tags") },
+	}
+	for i, volume := range m.AllVPMEM {
+		reads = append(reads, func() error { return describeTags(ctx, op, volume.CRN, &m.AllVPMEM[i].Tags, "vpmem_volumes.user_tags") })
+	}
+	return m, concurrently(reads, func(read func() error) error { return read() })
+}
+
+// describe lays the instance's own answer over the state. What cannot change,
+// and is missing from an answer, stays: a gap must not plan a replacement.
+func (s *server) describe(state *instance) *instance {
+	m, live := *state, s.live
+	m.Workspace, m.InstanceID, m.CRN = s.workspace.id, s.id, cmp.Or(string(live.Crn), m.CRN)
+	m.Name = cmp.Or(value(live.ServerName), m.Name)
+	m.Status, m.Health, m.Progress, m.Fault = s.status(), s.health(), live.Progress, describeFault(live.Fault)
+	m.OSType, m.OperatingSystem = value(live.OsType), live.OperatingSystem
+
+	cores := value(live.VirtualCores)
+	m.SystemType, m.ProcessorType = cmp.Or(live.SysType, m.SystemType), cmp.Or(value(live.ProcType), m.ProcessorType)
+	m.Memory, m.MinMemory, m.MaxMemory = cmp.Or(value(live.Memory), m.Memory), live.Minmem, live.Maxmem
+	m.Processors, m.MinProcessors, m.MaxProcessors = cmp.Or(value(live.Processors), m.Processors), live.Minproc, live.Maxproc
+	m.Cores, m.MinCores, m.MaxCores = value(cores.Assigned), cores.Min, cores.Max
+	m.ProcessorMode, m.EffectiveMode = live.PreferredProcessorCompatibilityMode, live.EffectiveProcessorCompatibilityMode
+	m.ProcessorPool, m.ProcessorPoolID = cmp.Or(live.SharedProcessorPool, m.ProcessorPool), cmp.Or(live.SharedProcessorPoolID, m.ProcessorPoolID)
+	m.SAPProfile = cmp.Or(value(value(live.SapProfile).ProfileID), m.SAPProfile)
+
+	m.Host, m.PlacementGroup, m.RemoteRestart = live.DedicatedHostID, groupID(value(live.PlacementGroup)), cmp.Or(live.AllowRemoteRestart, new(true))
+	m.PinPolicy, m.LivePinPolicy = cmp.Or(live.PinPolicy, "none"), live.PinPolicy
+	m.StoragePool, m.OnePool = cmp.Or(live.StoragePool, m.StoragePool), *cmp.Or(live.StoragePoolAffinity, new(true))
+	m.StorageType = cmp.Or(m.StorageType, value(live.StorageType))
+	if m.StorageConnection != "" {
+		m.StorageConnection = cmp.Or(live.StorageConnection, m.StorageConnection)
+	}
+
+	licenses := value(live.SoftwareLicenses)
+	m.CSS, m.PHA, m.RDS, m.RDSUsers = value(licenses.IbmiCSS), value(licenses.IbmiPHA), licenses.IbmiRDS, rdsUsers(licenses)
+	m.RepositoryCapacity, m.Serial = live.LicenseRepositoryCapacity, ifSet(s.serial())
+	m.Metadata = &metadataService{Enabled: value(value(live.MetadataService).Enabled)}
+	m.Profile = describeProfile(live.DefaultTrustedProfile, state)
+	m.Networks = describeNetworks(live.Networks)
+	m.VPMEM, m.AllVPMEM = describeVPMEM(live.VpmemVolumes, state.AllVPMEM)
+	return &m
+}
+
+// describeLaunch adds what only an import takes from the cloud. It cannot
+// change, and the API spells it in its own way or leaves it out of lists.
+func (s *server) describeLaunch(m *instance) {
+	m.Image = value(s.live.ImageID)
+	if m.SAPProfile == "" {
+		m.DeploymentType, m.StorageConnection = s.live.DeploymentType, s.live.StorageConnection
+	}
+}
+
+func describeFault(fault *models.PVMInstanceFault) map[string]string {
+	if fault == nil {
+		return nil
+	}
+	described := map[string]string{"code": strconv.FormatFloat(fault.Code, 'f', -1, 64)}
+	if !fault.Created.IsZero() {
+		described["created"] = fault.Created.String()
+	}
+	if fault.Details != "" {
+		described["details"] = fault.Details
+	}
+	if fault.Message != "" {
+		described["message"] = fault.Message
+	}
+	return described
+}
+
+// describeVolumes takes the tier from the boot volume, since the instance's
+// storageType need not follow a change. An import tracks no volume.
+func (s *server) describeVolumes(ctx context.Context, op *op, m *instance) error {
+	if s.status() != running && s.status() != stopped {
+		return nil // A broken instance must still refresh, to be destroyed.
+	}
+	attached, tier := s.listedVolumes, bootTier(s.listedVolumes)
+	if tier == "" {
+		var err error
+		if attached, err = s.attachedVolumes(ctx); cloudapi.HasStatus(err, http.StatusForbidden) {
+			op.Unread(err, "pi_storage_type", "pi_volume_ids")
+			return nil
+		} else if err != nil {
+			return err
+		}
+		tier = bootTier(attached)
+	}
+	if m.DeploymentType != noStorage {
+		m.StorageType = cmp.Or(tier, m.StorageType)
+	}
+	m.Volumes = slices.DeleteFunc(slices.Clone(m.Volumes), func(id string) bool { return findVolume(attached, id) == nil })
+	return nil
+}
+
+// bootTier is "" if the volumes do not tell. The workspace's list does not mark
+// boot volumes, but tells all the same if the bootable ones agree.
+func bootTier(attached []*models.VolumeReference) string {
+	if boot := findBootVolume(attached); boot != nil {
+		return value(boot.DiskType)
+	}
+	var tiers []string
+	for _, volume := range attached {
+		if value(volume.Bootable) {
+			tiers = append(tiers, value(volume.DiskType))
+		}
+	}
+	if tiers = slices.Compact(tiers); len(tiers) != 1 {
+		return ""
+	}
+	return tiers[0]
+}
+
+// describeTags updates tags, or leaves them with a warning if they cannot be read.
+func describeTags(ctx context.Context, op *op, crn string, tags *[]string, attribute string) error {
+	if crn == "" {
+		return nil
+	}
+	fetch := op.Client.readTags
+	if op.Refreshing() {
+		fetch = op.Client.refreshTags
+	}
+	switch found, err := fetch(ctx, crn, *tags); {
+	case err == nil:
+		*tags = found
+	case ctx.Err() != nil:
+		return err
+	default:
+		op.Unread(err, attribute)
+	}
+	return nil
+}
+
+// warnOfReplicants reports what a state that describes one instance cannot show.
+func warnOfReplicants(op *op, first *instance, servers []*server) {
+	if _, ids := first.splitID(); first.Replicants > len(ids) {
+		op.Warn("some replicants are not managed", "The id names fewer instances than pi_replicants, so updates and deletes miss the others. "+
+			"Remove the resource from the state, and import it with the id of every replicant.")
+	}
+	traits := func(m *instance) string {
+		return fmt.Sprintf("%v GiB, %v %s processors, pin policy %s and %d interfaces", m.Memory, m.Processors, m.ProcessorType, m.PinPolicy, len(m.Networks))
+	}
+	for _, s := range servers[1:] {
+		if own := traits(s.describe(op.Old)); own != traits(first) {
+			op.Warn("replicant "+s.id+" differs from the first", fmt.Sprintf("It has %s, where the first has %s. "+
+				"The plan shows only the first. The next change of an argument reaches every replicant.", own, traits(first)))
+		}
+	}
+}

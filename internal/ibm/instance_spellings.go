@@ -1,0 +1,123 @@
+package ibm
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	images "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_images"
+	"github.com/IBM-Cloud/power-go-client/power/models"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+)
+
+// In each rule here, op.New holds the user's spelling. Op.Old holds the state's
+// in a plan, and the cloud's in a read.
+
+var uuid = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+func sameUserData(a, b string) bool { return bytes.Equal(userData(a), userData(b)) }
+
+// sameName holds a replicant's name to be that of the resource.
+func sameName(_ context.Context, op *op) (bool, error) {
+	number := replicantNumber[op.New.NamingScheme]
+	return op.Old.replicated() && number != nil && number.ReplaceAllString(op.Old.Name, "") == op.New.Name, nil
+}
+
+// samePlacementGroup overlooks the group that the API makes for replicants.
+func samePlacementGroup(_ context.Context, op *op) (bool, error) {
+	automatic := op.Old.replicated() && !op.WasConfigured("pi_placement_group_id")
+	return groupID(op.New.PlacementGroup) == "" && (automatic || groupID(op.Old.PlacementGroup) == ""), nil
+}
+
+func groupID(reported string) string {
+	if reported == "none" {
+		return ""
+	}
+	return reported
+}
+
+// sameSerial lets any serial satisfy auto-assign. A refresh stores the real one,
+// for other resources to use.
+func sameSerial(_ context.Context, op *op) (bool, error) {
+	held, wanted := engine.Values[string](op)
+	return wanted == autoAssign && held != "" && !op.Refreshing(), nil
+}
+
+func sameNetwork(ctx context.Context, op *op) (bool, error) {
+	old, wanted := engine.Enclosing[network](op)
+	if old.Network != old.NetworkName || !uuid.MatchString(wanted.Network) {
+		return wanted.Network == old.NetworkName, nil
+	}
+	live, err := spellings(ctx, op)
+	return slices.ContainsFunc(value(live).Networks, func(nic *models.PVMInstanceNetwork) bool {
+		return nic.NetworkName == old.NetworkName && nic.NetworkID == wanted.Network
+	}), err
+}
+
+func sameProcessorPool(ctx context.Context, op *op) (bool, error) {
+	old, wanted := op.Old, op.New.ProcessorPool
+	if wanted == "" || old.ProcessorPool == "" || old.ProcessorPool != old.ProcessorPoolID {
+		return wanted != "" && wanted == old.ProcessorPoolID, nil
+	}
+	live, err := spellings(ctx, op)
+	return value(live).SharedProcessorPool == wanted, err
+}
+
+// spellings reads the instance for an id or a name that the state lacks,
+// because it holds the user's spelling in that place.
+func spellings(ctx context.Context, op *op) (*models.PVMInstance, error) {
+	return op.Client.spellings.Get(ctx, op.Old.ID, func(ctx context.Context) (*models.PVMInstance, error) {
+		found, err := survivors(ctx, op, (*server).read)
+		if err != nil {
+			return nil, err
+		}
+		return found[0].live, nil
+	})
+}
+
+// sameImage goes by the name too, which a workspace's copy of a stock image keeps.
+func sameImage(ctx context.Context, op *op) (bool, error) {
+	w := op.Client.workspace(op.Old.Workspace)
+	var names [2][]string
+	for i, spelling := range []string{op.Old.Image, op.New.Image} {
+		image, err := w.image(ctx, spelling)
+		if err != nil {
+			return false, err
+		}
+		names[i] = []string{spelling, value(value(image).ImageID), value(value(image).Name)}
+	}
+	return slices.ContainsFunc(names[0], func(name string) bool { return name != "" && slices.Contains(names[1], name) }), nil
+}
+
+// poolIsTheImages reports whether the image decides the pool, so that a
+// replacement would land where the instance already is.
+func poolIsTheImages(ctx context.Context, op *op) (bool, error) {
+	image, err := op.Client.workspace(op.Old.Workspace).image(ctx, op.Old.Image)
+	return !isStock(image), err
+}
+
+func isStock(image *models.Image) bool {
+	return strings.HasPrefix(value(value(image).Specifications).ImageType, "stock")
+}
+
+type imageKey struct{ workspace, idOrName string }
+
+// image finds a stock image or one of the workspace. It is nil if there is none.
+func (w *workspace) image(ctx context.Context, idOrName string) (*models.Image, error) {
+	return w.knownImages.Get(ctx, imageKey{w.id, idOrName}, func(ctx context.Context) (*models.Image, error) {
+		stock, err := w.images.PcloudCloudinstancesStockimagesGet(&images.PcloudCloudinstancesStockimagesGetParams{Context: ctx, ImageID: idOrName}, nil)
+		if !cloudapi.HasStatus(err, http.StatusNotFound, http.StatusBadRequest) {
+			return value(stock).Payload, err
+		}
+		own, err := w.images.PcloudCloudinstancesImagesGet(&images.PcloudCloudinstancesImagesGetParams{Context: ctx, ImageID: idOrName}, nil)
+		if cloudapi.HasStatus(err, http.StatusNotFound) {
+			err = nil
+		}
+		return value(own).Payload, err
+	})
+}

@@ -1,0 +1,125 @@
+package ibm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	instances "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_p_vm_instances"
+	placement "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_placement_groups"
+	"github.com/IBM-Cloud/power-go-client/power/models"
+)
+
+const putInstance = "pcloud.pvminstances.put"
+
+var (
+	reconfigure         = t.Step("changing the settings", onEach(sendSettings)).Calls(putInstance)
+	changeOpticalDevice = t.Step("changing the optical device", onEach(sendOpticalDevice)).Calls(putInstance)
+	changeLicenses      = t.Step("changing the licences", onEach(sendLicenses)).Calls(putInstance)
+	changePlacement     = t.Step("changing the placement group", onEach(sendPlacement)).
+				Calls("pcloud.placementgroups.members.delete", "pcloud.placementgroups.members.post")
+	changeTags = t.Step("changing the tags", onEach(sendTags)).Calls("global_tagging.detach_tag", "global_tagging.attach_tag")
+)
+
+// update sends body unless the instance shows it already, and waits until it does.
+func (s *server) update(ctx context.Context, goal string, body models.PVMInstanceUpdate, shown func(live *instance) bool) error {
+	return s.ensure(ctx, goal,
+		func() (bool, error) { return shown(s.describe(&instance{})), nil },
+		func() error { return s.put(ctx, body) })
+}
+
+func (s *server) put(ctx context.Context, body models.PVMInstanceUpdate) error {
+	_, err := s.instances.PcloudPvminstancesPut(&instances.PcloudPvminstancesPutParams{Context: ctx, PvmInstanceID: s.id, Body: &body}, nil)
+	return err
+}
+
+// arrived reports whether a field of a request was left out or now reads back.
+func arrived[T comparable](sent, live T) bool { return cmp.Or(sent, live) == live }
+
+func sendSettings(ctx context.Context, op *op, s *server) error {
+	old, m := op.Old, op.New
+	body := models.PVMInstanceUpdate{
+		PinPolicy:                           models.PinPolicy(ifChanged(old.PinPolicy, m.PinPolicy)),
+		LicenseRepositoryCapacity:           ifChanged(old.RepositoryCapacity, m.RepositoryCapacity),
+		PreferredProcessorCompatibilityMode: ifChanged(old.ProcessorMode, m.ProcessorMode),
+	}
+	if current := value(s.live.ServerName); op.Changed("pi_instance_name") {
+		body.ServerName = ifChanged(current, m.nameOf(s.index, current)) // The API finds its own name taken.
+	}
+	if op.Changed("pi_allow_remote_restart") {
+		body.AllowRemoteRestart = m.RemoteRestart
+	}
+	return s.update(ctx, "the new settings", body, func(live *instance) bool {
+		return arrived(body.ServerName, live.Name) &&
+			arrived(string(body.PinPolicy), live.PinPolicy) &&
+			arrived(body.LicenseRepositoryCapacity, live.RepositoryCapacity) &&
+			arrived(body.PreferredProcessorCompatibilityMode, live.ProcessorMode) &&
+			(body.AllowRemoteRestart == nil || *body.AllowRemoteRestart == *live.RemoteRestart)
+	})
+}
+
+// sendOpticalDevice has nothing to read back, so the answer must do.
+func sendOpticalDevice(ctx context.Context, op *op, s *server) error {
+	body := models.PVMInstanceUpdate{CloudInitialization: &models.CloudInitialization{VirtualOpticalDevice: cmp.Or(op.New.OpticalDevice, "detach")}}
+	accepted := false
+	return s.ensure(ctx, "the optical device", func() (bool, error) { return accepted, nil }, func() error {
+		err := s.put(ctx, body)
+		accepted = err == nil
+		return err
+	})
+}
+
+// sendLicenses sends the licences that have no argument too, so that they stay.
+func sendLicenses(ctx context.Context, op *op, s *server) error {
+	m := op.New
+	body := models.PVMInstanceUpdate{SoftwareLicenses: withLicenses(value(s.live.SoftwareLicenses), m)}
+	return s.update(ctx, "the new licences", body, func(live *instance) bool {
+		return live.CSS == m.CSS && live.PHA == m.PHA && live.RDSUsers == m.RDSUsers
+	})
+}
+
+func withLicenses(licenses models.SoftwareLicenses, m *instance) *models.SoftwareLicenses {
+	licenses.IbmiCSS, licenses.IbmiPHA = &m.CSS, &m.PHA
+	licenses.IbmiRDS, licenses.IbmiRDSUsers = new(m.RDSUsers > 0), m.RDSUsers
+	return &licenses
+}
+
+func rdsUsers(licenses models.SoftwareLicenses) int64 {
+	if !value(licenses.IbmiRDS) {
+		return 0
+	}
+	return licenses.IbmiRDSUsers
+}
+
+func sendPlacement(ctx context.Context, op *op, s *server) error {
+	wanted, member := groupID(op.New.PlacementGroup), &models.PlacementGroupServer{ID: &s.id}
+	current := func() string { return groupID(value(s.live.PlacementGroup)) }
+
+	err := s.ensure(ctx, "the departure from the placement group", func() (bool, error) { return current() == "" || current() == wanted, nil }, func() error {
+		_, err := s.placement.PcloudPlacementgroupsMembersDelete(&placement.PcloudPlacementgroupsMembersDeleteParams{
+			Context: ctx, PlacementGroupID: current(), Body: member,
+		}, nil)
+		// The instance can name a group for a while after it has left.
+		if err != nil && strings.Contains(err.Error(), "is not part of placement-group") {
+			return nil
+		}
+		return err
+	})
+	if err != nil || wanted == "" {
+		return err
+	}
+	return s.ensure(ctx, "the new placement group", func() (bool, error) { return current() == wanted, nil }, func() error {
+		_, err := s.placement.PcloudPlacementgroupsMembersPost(&placement.PcloudPlacementgroupsMembersPostParams{
+			Context: ctx, PlacementGroupID: wanted, Body: member,
+		}, nil)
+		return err
+	})
+}
+
+func sendTags(ctx context.Context, op *op, s *server) error {
+	if s.live.Crn == "" {
+		return errors.New("the instance has no CRN, so it cannot be tagged; remove pi_user_tags")
+	}
+	return s.retag(ctx, string(s.live.Crn), op.Old.Tags, op.New.Tags)
+}
