@@ -41,6 +41,7 @@ var routes = []route{
 	{"POST", corePath + "/instances/*", "InstanceAction", (*Cloud).instanceAction},
 	{"DELETE", corePath + "/instances/*", "TerminateInstance", (*Cloud).terminateInstance},
 	{"POST", corePath + "/instances/*/actions/changeCompartment", "ChangeInstanceCompartment", (*Cloud).moveInstance},
+	{"GET", corePath + "/shapes", "ListShapes", (*Cloud).listShapes},
 	{"GET", corePath + "/vnicAttachments", "ListVnicAttachments", (*Cloud).listVNICAttachments},
 	{"GET", corePath + "/vnics/*", "GetVnic", (*Cloud).getVNIC},
 	{"PUT", corePath + "/vnics/*", "UpdateVnic", (*Cloud).updateVNIC},

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
 )
 
 // ShapeConfig is the size of an instance.
@@ -54,6 +56,16 @@ var shapes = map[string]shape{
 	"VM.Standard2.2":      {skylake, "INTEL_VM", 2, 15},
 	"BM.Standard.E4.128":  {milan, "AMD_MILAN_BM", 128, 16},
 	"BM.Standard3.64":     {iceLake, "INTEL_ICELAKE_BM", 64, 16},
+}
+
+func (*Cloud) listShapes(in call) (sim.Response, *refusal) {
+	var rows []map[string]any
+	for _, name := range slices.Sorted(maps.Keys(shapes)) {
+		if s := shapes[name]; in.filter("shape", name) {
+			rows = append(rows, map[string]any{"shape": name, "ocpus": s.ocpus, "memoryInGBs": s.ocpus * s.memoryPerOCPU})
+		}
+	}
+	return compartmentPage(in, rows)
 }
 
 func isBareMetal(name string) bool { return strings.HasPrefix(name, "BM.") }

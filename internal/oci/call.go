@@ -1,0 +1,108 @@
+package oci
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/oracle/oci-go-sdk/v65/common"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+)
+
+// answerGrace is how long a write that is under way may outlast a timeout or Ctrl-C.
+const answerGrace = 10 * time.Second
+
+// operation is one API call, with retries, logging and the provider's error type.
+type operation[Request, Response any] func(context.Context, Request) (Response, error)
+
+// bind makes an operation of an SDK method.
+func bind[Request, Response any](policy retryPolicy, name string, send func(context.Context, Request) (Response, error)) operation[Request, Response] {
+	return func(ctx context.Context, request Request) (Response, error) {
+		graceful, cancel := wait.WithGrace(ctx, answerGrace)
+		defer cancel()
+		// The SDK races with itself when its context ends, so only the dispatcher sees the end.
+		sdkCtx := context.WithValue(context.WithoutCancel(ctx), callKey{}, callInfo{name, ctx, graceful})
+		start := time.Now()
+		for retries := 0; ; retries++ {
+			response, err := send(sdkCtx, request)
+			if err == nil {
+				return response, nil
+			}
+			err = convert(name, err)
+			pause, again := policy.pause(err, retries, time.Since(start))
+			if !again || ctx.Err() != nil {
+				return response, err
+			}
+			select {
+			case <-time.After(pause):
+			case <-ctx.Done():
+				return response, fmt.Errorf("%w; stopped retrying: %w", err, ctx.Err())
+			}
+		}
+	}
+}
+
+func convert(name string, err error) error {
+	failure, answered := common.IsServiceError(err)
+	if !answered {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	converted := &cloudapi.Error{
+		Operation: name, Status: failure.GetHTTPStatusCode(), Code: failure.GetCode(),
+		Message: failure.GetMessage(), RequestID: failure.GetOpcRequestID(), Cause: err,
+	}
+	if converted.Status == http.StatusNotFound {
+		converted.Remedy = "OCI gives this answer both for a missing object and for a missing permission. " +
+			"Check the OCIDs, and that a policy allows " + name + " for these credentials, then try again."
+	}
+	return converted
+}
+
+func isNotFound(err error) bool { return cloudapi.HasStatus(err, http.StatusNotFound) }
+
+// retryToken lets the service recognise the retries of one write.
+func retryToken() *string { return new(common.RetryToken()) }
+
+type callKey struct{}
+
+type callInfo struct {
+	name          string
+	ctx, graceful context.Context
+}
+
+// dispatcher sends and logs each attempt, under the context of its operation.
+type dispatcher struct{ next common.HTTPRequestDispatcher }
+
+func (d dispatcher) Do(request *http.Request) (*http.Response, error) {
+	call, _ := request.Context().Value(callKey{}).(callInfo)
+	ctx := call.ctx
+	// A write that may create something gets time to answer, or its id would be lost.
+	if request.Header.Get("opc-retry-token") != "" && ctx.Err() == nil {
+		ctx = call.graceful
+	}
+	start := time.Now()
+	response, err := d.next.Do(request.WithContext(ctx))
+	status, requestID := 0, ""
+	if err == nil {
+		status, requestID = response.StatusCode, response.Header.Get("opc-request-id")
+	}
+	cloudapi.LogCall(call.ctx, call.name, status, requestID, time.Since(start))
+	return response, err
+}
+
+// allPages collects a list. The function reads one page and returns the next one's token.
+func allPages[Row any](read func(page *string) ([]Row, *string, error)) (all []Row, err error) {
+	var page *string
+	for {
+		var rows []Row
+		if rows, page, err = read(page); err != nil {
+			return nil, err
+		}
+		if all = append(all, rows...); value(page) == "" {
+			return all, nil
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package oci
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const avoidDowntime = "AVOID_DOWNTIME"
+
+func planInstance(_ context.Context, op *instanceOp) error {
+	switch {
+	case op.Old == nil:
+		return checkLaunch(op)
+	case len(op.ReplacedBy()) > 0:
+		return planReplacement(op)
+	}
+	if startsKeepingBootVolume(op) {
+		op.Warn("the boot volume is preserved from the next apply on",
+			"A terminate follows the settings in the state. If this plan also replaces the instance, through -replace or a taint, "+
+				"boot volume "+op.Old.BootVolumeID+" is still deleted. Apply this change by itself first.")
+	}
+	if op.New.UpdateConstraint == avoidDowntime && runsDuringUpdate(op) && op.Changed("shape", "shape_config") {
+		return errors.New("a new shape or size reboots the instance, which update_operation_constraint = \"" + avoidDowntime +
+			"\" forbids. Remove that argument, or stop the instance first")
+	}
+	return nil
+}
+
+// checkLaunch finds what a launch needs and an imported instance does not. In a
+// replacement it does so before the old instance is gone.
+func checkLaunch(op *instanceOp) error {
+	given := func(names ...string) bool { return op.Unknown(names...) || slices.ContainsFunc(names, op.Configured) }
+	var problems []error
+	for _, names := range [][]string{
+		{"shape"},
+		{"source_details.source_id", "source_details.instance_source_image_filter_details", "image"},
+		{"create_vnic_details.subnet_id", "create_vnic_details.vlan_id", "subnet_id"},
+	} {
+		if !given(names...) && !given("instance_configuration_id") {
+			problems = append(problems, fmt.Errorf("a new instance needs %s; set it", names[0]))
+		}
+	}
+	if s := value(op.New.Source); !s.isBootVolume() {
+		if err := checkDiskSize(s.Size); err != nil {
+			problems = append(problems, fmt.Errorf("source_details.boot_volume_size_in_gbs: %w", err))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (i *instance) keepsBootVolume() bool { return i.PreserveBootVolume || value(i.Source).Preserve }
+
+func (i *instance) deletesDataVolumes() bool {
+	return !unlessFalse(i.PreserveDataVolumes) && slices.ContainsFunc(i.Volumes, func(v volume) bool { return v.Create != nil })
+}
+
+func startsKeepingBootVolume(op *instanceOp) bool {
+	return !op.Old.keepsBootVolume() &&
+		(op.New.keepsBootVolume() || op.Unknown("preserve_boot_volume", "source_details.is_preserve_boot_volume_enabled"))
+}
+
+// planReplacement says what becomes of the disks. A terminate sees only the old
+// state, so it refuses what would lose one against the configuration's wish.
+func planReplacement(op *instanceOp) error {
+	old, causes := op.Old, strings.Join(op.ReplacedBy(), ", ")
+	const applyFirst = "A terminate follows the settings in the state. Apply that setting by itself first, then change "
+	switch source := value(op.New.Source); {
+	case startsKeepingBootVolume(op):
+		return fmt.Errorf("this plan turns on preserve_boot_volume or is_preserve_boot_volume_enabled and also replaces the instance, "+
+			"which would still delete boot volume %s. %s%s", old.BootVolumeID, applyFirst, causes)
+	case old.deletesDataVolumes() && unlessFalse(op.New.PreserveDataVolumes):
+		return fmt.Errorf("this plan turns on preserve_data_volumes_created_at_launch and also replaces the instance, "+
+			"which would still delete those volumes. %s%s", applyFirst, causes)
+	case source.isBootVolume() && source.ID != "" && source.ID == old.BootVolumeID && !old.keepsBootVolume():
+		return fmt.Errorf("the replacement would boot from volume %s, which terminating this instance deletes. "+
+			"Set preserve_boot_volume = true. %s%s", source.ID, applyFirst, causes)
+	}
+
+	summary := "the replacement deletes the boot volume"
+	detail := "Boot volume " + old.BootVolumeID + " is deleted with all its data. To keep it, first apply preserve_boot_volume = true by itself."
+	if old.keepsBootVolume() {
+		summary = "the replacement keeps the boot volume"
+		detail = "Boot volume " + old.BootVolumeID + " is kept, and is billed until you delete it."
+	}
+	if old.deletesDataVolumes() {
+		detail += " The data volumes that were created at launch are deleted."
+	}
+	op.Warn(summary, "Changing "+causes+" replaces the instance. "+detail)
+	return nil
+}

@@ -1,0 +1,176 @@
+package oci
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/core"
+)
+
+const fullBaseline = "BASELINE_1_1"
+
+type size struct {
+	OCPUs              float32 `tf:"ocpus"`
+	VCPUs              int     `tf:"vcpus"`
+	Memory             float32 `tf:"memory_in_gbs"`
+	Baseline           string  `tf:"baseline_ocpu_utilization"`
+	NVMes              int     `tf:"nvmes"`
+	LocalVolume        int     `tf:"local_volume_size_in_gbs"`
+	ResourceManagement string  `tf:"resource_management"`
+
+	Processor            string  `tf:"processor_description"`
+	Bandwidth            float32 `tf:"networking_bandwidth_in_gbps"`
+	MaxVNICs             int     `tf:"max_vnic_attachments"`
+	GPUs                 int     `tf:"gpus"`
+	GPUDescription       string  `tf:"gpu_description"`
+	LocalDisks           int     `tf:"local_disks"`
+	LocalDisksSize       float32 `tf:"local_disks_total_size_in_gbs"`
+	LocalDiskDescription string  `tf:"local_disk_description"`
+}
+
+func shapeRows() []instanceRow {
+	setting := func(row instanceRow) instanceRow {
+		return row.Optional().Computed().Follows("shape").Updates(reconfigure).RefusedIf("the shape has a fixed size", refuseResizingFixedShape)
+	}
+	outcome := func(row instanceRow) instanceRow { return row.Computed().Follows("shape", "shape_config") }
+	return t.Rows(
+		t.String("shape", "The shape, such as `VM.Standard.E4.Flex`.").Optional().Computed().
+			ReplacesIf("the old or the new shape is bare metal", rule(involvesBareMetal)).UpdatesWhileUnknown().
+			RefusedIf("the new shape has a fixed size that `shape_config` contradicts", refuseSizeOfNewShape).Updates(reconfigure),
+		t.Block("shape_config", "The size of a flexible shape.",
+			setting(t.Number("ocpus", "The number of OCPUs.")).AtLeast(0).Follows("vcpus"),
+			setting(t.Number("vcpus", "The number of virtual CPUs, in place of `ocpus`.")).AtLeast(0).
+				Checked(vcpusFit, "ocpus", "shape").Follows("ocpus", "platform_config"),
+			setting(t.Number("memory_in_gbs", "The memory, in GB.")).AtLeast(0),
+			setting(t.String("baseline_ocpu_utilization", "The share of each OCPU that a burstable instance always has.")).
+				OneOf("", "BASELINE_1_8", "BASELINE_1_2", fullBaseline).SameIf(sameBaseline),
+			setting(t.Number("nvmes", "The number of NVMe drives of a dense I/O shape.")).AtLeast(0).Follows("ocpus", "vcpus").HiddenUpstream(),
+			setting(t.Number("local_volume_size_in_gbs", "The local storage of a DenseLV shape, in GB.")).AtLeast(0),
+			setting(t.String("resource_management", "How OCI manages the instance's resources.")).OneOf("", "DYNAMIC", "STATIC"),
+
+			outcome(t.String("processor_description", "The processor.")),
+			outcome(t.Number("networking_bandwidth_in_gbps", "The network's bandwidth, in Gbit/s.")),
+			outcome(t.Number("max_vnic_attachments", "How many VNICs the instance can have.")),
+			outcome(t.Number("gpus", "The number of GPUs.")),
+			outcome(t.String("gpu_description", "The kind of GPU.")),
+			outcome(t.Number("local_disks", "The number of local disks.")),
+			outcome(t.Number("local_disks_total_size_in_gbs", "The size of all local disks, in GB.")),
+			outcome(t.String("local_disk_description", "The kind of local disk.")),
+		).Optional().Computed().Follows("shape", "platform_config").ByFields(),
+		outcome(t.Bool("is_cross_numa_node", "Whether the instance spans NUMA nodes.")),
+	)
+}
+
+func involvesBareMetal(old, wanted string) bool {
+	return strings.HasPrefix(old, "BM.") || strings.HasPrefix(wanted, "BM.")
+}
+
+func isFlexible(shape string) bool {
+	return strings.Contains(shape, "Flex") || strings.Contains(shape, "Generic")
+}
+
+func sameBaseline(a, b string) bool { return cmp.Or(a, fullBaseline) == cmp.Or(b, fullBaseline) }
+
+// vcpusFit allows both counts only if they agree, since just one can be sent.
+func vcpusFit(op *instanceOp) error {
+	wanted, perOCPU := op.New.Size, float32(2)
+	if strings.Contains(op.New.Shape, ".A1.") {
+		perOCPU = 1
+	}
+	switch {
+	case wanted.VCPUs != 0 && wanted.OCPUs != 0 && float32(wanted.VCPUs) != perOCPU*wanted.OCPUs:
+		return errors.New("contradicts ocpus; set only one of them")
+	case wanted.OCPUs == 0 && wanted.VCPUs%2 != 0:
+		return errors.New("must be a multiple of 2")
+	}
+	return nil
+}
+
+func fixedSize(shape string) error {
+	return fmt.Errorf("the shape %s has a fixed size; remove shape_config, or choose a flexible shape", shape)
+}
+
+func refuseResizingFixedShape(_ context.Context, op *instanceOp) error {
+	if op.Changed("shape") || isFlexible(op.New.Shape) {
+		return nil
+	}
+	return fixedSize(op.New.Shape)
+}
+
+func refuseSizeOfNewShape(ctx context.Context, op *instanceOp) error {
+	if isFlexible(op.New.Shape) || !op.Configured("shape_config") || op.Unknown("shape_config") {
+		return nil
+	}
+	listed, err := op.Client.listShapes(ctx, core.ListShapesRequest{CompartmentId: &op.Old.CompartmentID, Shape: &op.New.Shape})
+	if err != nil {
+		return fmt.Errorf("looking up the size of the new shape: %w", err)
+	}
+	wanted := op.New.Size
+	for _, shape := range listed.Items {
+		if value(shape.Shape) != op.New.Shape {
+			continue
+		}
+		for name, differs := range map[string]bool{
+			"ocpus":                     wanted.OCPUs != value(shape.Ocpus),
+			"vcpus":                     float32(wanted.VCPUs) != 2*value(shape.Ocpus),
+			"memory_in_gbs":             wanted.Memory != value(shape.MemoryInGBs),
+			"nvmes":                     wanted.NVMes != value(shape.LocalDisks),
+			"baseline_ocpu_utilization": !sameBaseline(wanted.Baseline, ""),
+			"local_volume_size_in_gbs":  true,
+		} {
+			if differs && op.Configured("shape_config."+name) {
+				return fixedSize(op.New.Shape)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *size) forLaunch() *core.LaunchInstanceShapeConfigDetails {
+	if s == nil {
+		return nil
+	}
+	details := &core.LaunchInstanceShapeConfigDetails{
+		Ocpus: optional(s.OCPUs), MemoryInGBs: optional(s.Memory), Nvmes: optional(s.NVMes), LocalVolumeSizeInGBs: optional(s.LocalVolume),
+		BaselineOcpuUtilization: core.LaunchInstanceShapeConfigDetailsBaselineOcpuUtilizationEnum(s.Baseline),
+		ResourceManagement:      core.LaunchInstanceShapeConfigDetailsResourceManagementEnum(s.ResourceManagement),
+	}
+	if s.OCPUs == 0 {
+		details.Vcpus = optional(s.VCPUs)
+	}
+	return details
+}
+
+// sizeUpdate returns the whole size, because a value that is left out goes back
+// to the shape's default. What the plan leaves open stays as it is.
+func sizeUpdate(old, wanted size) *core.UpdateInstanceShapeConfigDetails {
+	details := &core.UpdateInstanceShapeConfigDetails{
+		MemoryInGBs: optional(cmp.Or(wanted.Memory, old.Memory)), Nvmes: optional(wanted.NVMes), LocalVolumeSizeInGBs: optional(wanted.LocalVolume),
+		BaselineOcpuUtilization: core.UpdateInstanceShapeConfigDetailsBaselineOcpuUtilizationEnum(cmp.Or(wanted.Baseline, old.Baseline)),
+		ResourceManagement:      core.UpdateInstanceShapeConfigDetailsResourceManagementEnum(wanted.ResourceManagement),
+	}
+	if wanted.OCPUs == 0 && wanted.VCPUs != 0 {
+		details.Vcpus = &wanted.VCPUs
+	} else {
+		details.Ocpus = optional(cmp.Or(wanted.OCPUs, old.OCPUs))
+	}
+	return details
+}
+
+func sizeOf(live *core.InstanceShapeConfig) *size {
+	if live == nil {
+		return nil
+	}
+	return &size{
+		OCPUs: value(live.Ocpus), VCPUs: value(live.Vcpus), Memory: value(live.MemoryInGBs),
+		Baseline: string(live.BaselineOcpuUtilization), ResourceManagement: string(live.ResourceManagement),
+		NVMes: value(live.LocalDisks), LocalVolume: value(live.LocalVolumeSizeInGBs),
+		Processor: value(live.ProcessorDescription), Bandwidth: value(live.NetworkingBandwidthInGbps),
+		MaxVNICs: value(live.MaxVnicAttachments), GPUs: value(live.Gpus), GPUDescription: value(live.GpuDescription),
+		LocalDisks: value(live.LocalDisks), LocalDisksSize: value(live.LocalDisksTotalSizeInGBs),
+		LocalDiskDescription: value(live.LocalDiskDescription),
+	}
+}

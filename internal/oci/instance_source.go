@@ -1,0 +1,206 @@
+package oci
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+)
+
+const (
+	fromImage      = "image"
+	fromBootVolume = "bootVolume"
+
+	smallestDisk = 50
+	largestDisk  = 32768
+)
+
+type source struct {
+	Type     string       `tf:"source_type"`
+	ID       string       `tf:"source_id"`
+	Filter   *imageFilter `tf:"instance_source_image_filter_details"`
+	Size     string       `tf:"boot_volume_size_in_gbs"`
+	VPUs     string       `tf:"boot_volume_vpus_per_gb"`
+	KMSKeyID string       `tf:"kms_key_id"`
+	Preserve bool         `tf:"is_preserve_boot_volume_enabled"`
+}
+
+type imageFilter struct {
+	CompartmentID string            `tf:"compartment_id"`
+	DefinedTags   map[string]string `tf:"defined_tags_filter"`
+	OS            string            `tf:"operating_system"`
+	OSVersion     string            `tf:"operating_system_version"`
+}
+
+func sourceRows() []instanceRow {
+	const filter = "instance_source_image_filter_details"
+	return t.Rows(
+		t.Block("source_details", "What the instance boots from.",
+			t.String("source_type", "The kind of source, in any case.").Required().SameIf(strings.EqualFold).
+				OneOf(fromImage, fromBootVolume).Checked(sourceFits).Replaces().HiddenUpstream(),
+			t.String("source_id", "The OCID of the image or the boot volume.").Optional().Computed().Replaces(),
+			t.Block(filter, "Picks the newest image that matches, if `source_id` is unset.",
+				t.String("compartment_id", "The compartment that holds the image.").Required().NeverReturned().Replaces(),
+				launchOnly(t.Map("defined_tags_filter", "The image's defined tags, keyed `Namespace.key`.")).Checked(keysLike("Namespace.key")),
+				launchOnly(t.String("operating_system", "The image's operating system.")),
+				launchOnly(t.String("operating_system_version", "The version of that system.")),
+			).Optional().Computed().NeverReturned().Replaces(),
+			t.String("boot_volume_size_in_gbs", "The boot volume's size, from 50 to 32768 GB. Growing it leaves the partitions as they are.").
+				Optional().Computed().Valid(validInteger).SameIf(sameInteger).RefusedIf("the volume would shrink", refuseShrinking).Updates(resizeDisk),
+			t.String("boot_volume_vpus_per_gb", "The boot volume's performance: 10, 20, or 30 to 120.").
+				Optional().Computed().Valid(validVPUs).SameIf(sameInteger).Updates(resizeDisk),
+			t.String("kms_key_id", "The Vault key that encrypts the boot volume. While it is unset, a key that was set elsewhere stays.").
+				Optional().Updates(rekeyDisk).HiddenUpstream(),
+			t.Bool("is_preserve_boot_volume_enabled", "The same as `preserve_boot_volume`.").Optional().Local(),
+		).Optional().Computed().ByFields(),
+		t.String("image", "The OCID of the image.").Optional().Computed().Deprecated("Use source_details.source_id.").
+			Checked(agreesWith("source_details.source_id", (*instance).sourceImage), "source_details").Replaces(),
+		t.String("boot_volume_id", "The OCID of the attached boot volume.").Computed(),
+	)
+}
+
+// launchOnly is for an optional argument of the launch that no call returns.
+func launchOnly(row instanceRow) instanceRow {
+	return row.Optional().Computed().NeverReturned().Replaces()
+}
+
+func (s source) isBootVolume() bool { return strings.EqualFold(s.Type, fromBootVolume) }
+
+func (i *instance) sourceImage() string {
+	if s := value(i.Source); !s.isBootVolume() {
+		return s.ID
+	}
+	return ""
+}
+
+func sourceFits(op *instanceOp) error {
+	s := op.New.Source
+	return misfit(s.Type, map[string]bool{"instance_source_image_filter_details": s.Filter != nil && s.isBootVolume()})
+}
+
+func validVPUs(written string) error {
+	if vpus := value(integer(written)); written != "" && vpus != 10 && vpus != 20 && (vpus < 30 || vpus > 120) {
+		return fmt.Errorf("must be 10, 20, or from 30 to 120, not %q", written)
+	}
+	return nil
+}
+
+// checkDiskSize is for a size that will be sent. An image's own may be smaller.
+func checkDiskSize(written string) error {
+	if size := integer(written); size != nil && (*size < smallestDisk || *size > largestDisk) {
+		return fmt.Errorf("a boot volume takes a size from %d to %d GB, not %d", smallestDisk, largestDisk, *size)
+	}
+	return nil
+}
+
+func refuseShrinking(_ context.Context, op *instanceOp) error {
+	old, wanted := value(op.Old.Source).Size, op.New.Source.Size
+	if value(integer(wanted)) < value(integer(old)) {
+		return fmt.Errorf("a boot volume cannot shrink from %s to %s GB; set it to %[1]s or more", old, wanted)
+	}
+	return checkDiskSize(wanted)
+}
+
+func (i *instance) sourceForLaunch() core.InstanceSourceDetails {
+	s := value(i.Source)
+	switch {
+	case i.Source == nil && i.Image == "":
+		return nil // An instance configuration supplies the source.
+	case s.isBootVolume():
+		return core.InstanceSourceViaBootVolumeDetails{BootVolumeId: &s.ID}
+	}
+	details := core.InstanceSourceViaImageDetails{
+		ImageId: optional(cmp.Or(s.ID, i.Image)), KmsKeyId: optional(s.KMSKeyID),
+		BootVolumeSizeInGBs: integer(s.Size), BootVolumeVpusPerGB: integer(s.VPUs),
+	}
+	if f := s.Filter; f != nil {
+		details.InstanceSourceImageFilterDetails = &core.InstanceSourceImageFilterDetails{
+			CompartmentId: &f.CompartmentID, DefinedTagsFilter: nest(f.DefinedTags),
+			OperatingSystem: optional(f.OS), OperatingSystemVersion: optional(f.OSVersion),
+		}
+	}
+	return details
+}
+
+// sourceOf describes the source. The values of the disk are the stored ones.
+func sourceOf(live core.Instance, stored source) *source {
+	read := stored
+	read.Type, read.ID = fromImage, value(live.ImageId)
+	switch details := live.SourceDetails.(type) {
+	case core.InstanceSourceViaImageDetails:
+		read.ID = cmp.Or(value(details.ImageId), read.ID)
+	case core.InstanceSourceViaBootVolumeDetails:
+		read.Type, read.ID = fromBootVolume, value(details.BootVolumeId)
+	}
+	if read.ID == "" {
+		// An answer without a source must not plan a replacement.
+		read.Type, read.ID = stored.Type, stored.ID
+	}
+	return &read
+}
+
+func sendDiskSize(ctx context.Context, op *instanceOp) error {
+	old, wanted := value(op.Old.Source), value(op.New.Source)
+	return op.Client.resizeDisk(ctx, op.Old.BootVolumeID, value(changed(old.Size, wanted.Size)), value(changed(old.VPUs, wanted.VPUs)))
+}
+
+func sendDiskKey(ctx context.Context, op *instanceOp) error {
+	return op.Client.rekeyDisk(ctx, op.Old.BootVolumeID, value(op.New.Source).KMSKeyID)
+}
+
+// resizeDisk sets the size and the performance, where they are given and differ.
+func (c *client) resizeDisk(ctx context.Context, id, size, vpus string) error {
+	disk, err := c.awaitDisk(ctx, id)
+	var details core.UpdateBootVolumeDetails
+	if size != "" {
+		details.SizeInGBs = changed(value(disk.SizeInGBs), value(integer(size)))
+	}
+	if vpus != "" {
+		details.VpusPerGB = changed(value(disk.VpusPerGB), value(integer(vpus)))
+	}
+	if err != nil || details.SizeInGBs == nil && details.VpusPerGB == nil {
+		return err
+	}
+	if _, err = c.updateBootVolume(ctx, core.UpdateBootVolumeRequest{BootVolumeId: &id, UpdateBootVolumeDetails: details}); err == nil {
+		_, err = c.awaitDisk(ctx, id)
+	}
+	return err
+}
+
+// rekeyDisk sets the key, or with "" goes back to one that Oracle manages.
+func (c *client) rekeyDisk(ctx context.Context, id, key string) error {
+	disk, err := c.awaitDisk(ctx, id)
+	switch {
+	case err != nil || value(disk.KmsKeyId) == key:
+		return err
+	case key == "":
+		_, err = c.deleteBootVolumeKMSKey(ctx, core.DeleteBootVolumeKmsKeyRequest{BootVolumeId: &id})
+	default:
+		_, err = c.updateBootVolumeKMSKey(ctx, core.UpdateBootVolumeKmsKeyRequest{
+			BootVolumeId: &id, UpdateBootVolumeKmsKeyDetails: core.UpdateBootVolumeKmsKeyDetails{KmsKeyId: &key},
+		})
+	}
+	if err == nil {
+		_, err = c.awaitDisk(ctx, id)
+	}
+	return err
+}
+
+func (c *client) awaitDisk(ctx context.Context, id string) (disk core.BootVolume, err error) {
+	if id == "" {
+		return disk, errors.New("no boot volume is attached; attach one, or wait for the launch to end, then apply again")
+	}
+	err = wait.Until(ctx, "boot volume "+id+" to be available", func(ctx context.Context) (string, error) {
+		got, err := c.getBootVolume(ctx, core.GetBootVolumeRequest{BootVolumeId: &id})
+		if disk = got.BootVolume; err != nil {
+			return "", err
+		}
+		return progress(string(disk.LifecycleState), "AVAILABLE", provisioning, "RESTORING")
+	})
+	return disk, err
+}

@@ -1,0 +1,127 @@
+package oci
+
+import (
+	"context"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/core"
+)
+
+func sendStart(ctx context.Context, op *instanceOp) error {
+	if !op.New.is(running) {
+		return nil
+	}
+	// The move to a new compartment is still to come.
+	return op.Client.setPower(ctx, op.Old, core.InstanceActionActionStart, running)
+}
+
+func sendStop(ctx context.Context, op *instanceOp) error {
+	if !op.New.is(stopped) {
+		return nil
+	}
+	return op.Client.setPower(ctx, op.New, core.InstanceActionActionStop, stopped)
+}
+
+func (c *client) setPower(ctx context.Context, of *instance, action core.InstanceActionActionEnum, goal string) error {
+	if _, err := c.instanceAction(ctx, core.InstanceActionRequest{InstanceId: &of.ID, Action: action, OpcRetryToken: retryToken()}); err != nil {
+		return err
+	}
+	return c.awaitInstance(ctx, of, goal)
+}
+
+func sendCompartment(ctx context.Context, op *instanceOp) error {
+	accepted, err := op.Client.changeInstanceCompartment(ctx, core.ChangeInstanceCompartmentRequest{
+		InstanceId: &op.Old.ID, OpcRetryToken: retryToken(),
+		ChangeInstanceCompartmentDetails: core.ChangeInstanceCompartmentDetails{CompartmentId: &op.New.CompartmentID},
+	})
+	if err != nil {
+		return err
+	}
+	return op.Client.awaitComputeWork(ctx, accepted.OpcWorkRequestId)
+}
+
+// sendHardware sends all that may reboot in one call, so that it does so once.
+func sendHardware(ctx context.Context, op *instanceOp) error {
+	old, wanted := op.Old, op.New
+	details := core.UpdateInstanceDetails{
+		Shape:             changed(old.Shape, wanted.Shape),
+		DedicatedVmHostId: changed(old.DedicatedVMHostID, wanted.DedicatedVMHostID),
+		LaunchOptions:     launchOptionsUpdate(value(old.LaunchOptions), value(wanted.LaunchOptions)),
+		// A reservation is for one shape, so the two must change together.
+		CapacityReservationId: changed(old.CapacityReservationID, wanted.CapacityReservationID),
+	}
+	if op.Changed("fault_domain") {
+		details.FaultDomain = new(strings.ToUpper(wanted.FaultDomain))
+	}
+	if op.Changed("shape", "shape_config") && isFlexible(wanted.Shape) {
+		details.ShapeConfig = sizeUpdate(value(old.Size), value(wanted.Size))
+	}
+	if op.Changed("shape", "platform_config") {
+		details.PlatformConfig = value(wanted.Platform).forUpdate()
+	}
+	if op.Changed("licensing_configs") {
+		details.LicensingConfigs = value(wanted.License).forUpdate()
+	}
+	return send(ctx, op, details, nil)
+}
+
+// sendReservation is for a new reservation that sendHardware has not carried.
+func sendReservation(ctx context.Context, op *instanceOp) error {
+	live, err := op.Client.findInstance(ctx, op.New.CompartmentID, op.Old.ID)
+	if err != nil || value(live.CapacityReservationId) == op.New.CapacityReservationID {
+		return err
+	}
+	return send(ctx, op, core.UpdateInstanceDetails{CapacityReservationId: &op.New.CapacityReservationID}, nil)
+}
+
+func sendDetails(ctx context.Context, op *instanceOp) error {
+	c, old, wanted := op.Client, op.Old, op.New
+	details := core.UpdateInstanceDetails{
+		DisplayName:           changed(old.DisplayName, wanted.DisplayName),
+		FreeformTags:          changedMap(old.FreeformTags, wanted.FreeformTags),
+		Metadata:              changedMap(old.Metadata, wanted.Metadata),
+		ExtendedMetadata:      extendedMetadata(changedMap(old.ExtendedMetadata, wanted.ExtendedMetadata)),
+		AvailabilityConfig:    availabilityUpdate(op),
+		InstanceOptions:       optionsUpdate(value(old.Options), value(wanted.Options)),
+		IsAIEnterpriseEnabled: changed(old.AIEnterprise, wanted.AIEnterprise),
+	}
+	if op.Changed("agent_config") {
+		details.AgentConfig = agentUpdate(value(old.Agent), value(wanted.Agent))
+	}
+	if !op.Changed("defined_tags") {
+		return send(ctx, op, details, nil)
+	}
+	return merging(ctx, func(ctx context.Context) error {
+		live, err := c.findInstance(ctx, wanted.CompartmentID, old.ID)
+		if err != nil {
+			return err
+		}
+		details.DefinedTags = nest(c.withKeptTags(wanted.DefinedTags, flatten(live.DefinedTags)))
+		return send(ctx, op, details, live.Etag)
+	})
+}
+
+func sendSecurityAttributes(ctx context.Context, op *instanceOp) error {
+	wanted := changedMap(op.Old.SecurityAttributes, op.New.SecurityAttributes)
+	return send(ctx, op, core.UpdateInstanceDetails{SecurityAttributes: nest(wanted)}, nil)
+}
+
+// send calls UpdateInstance, and waits until the instance is at rest again.
+func send(ctx context.Context, op *instanceOp, details core.UpdateInstanceDetails, etag *string) error {
+	c := op.Client
+	details.UpdateOperationConstraint = core.UpdateInstanceDetailsUpdateOperationConstraintEnum(op.New.UpdateConstraint)
+	accepted, err := c.updateInstance(ctx, core.UpdateInstanceRequest{
+		InstanceId: &op.Old.ID, UpdateInstanceDetails: details, IfMatch: etag, OpcRetryToken: retryToken(),
+	})
+	if err != nil {
+		return err
+	}
+	if err := c.awaitComputeWork(ctx, accepted.OpcWorkRequestId); err != nil {
+		return err
+	}
+	// A reboot passes through STOPPED, so only the state that it began in ends the wait.
+	if accepted.LifecycleState == stopped {
+		return c.awaitInstance(ctx, op.New, stopped)
+	}
+	return c.awaitInstance(ctx, op.New, running)
+}

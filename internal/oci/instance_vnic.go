@@ -1,0 +1,253 @@
+package oci
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+)
+
+type vnic struct {
+	SubnetID            string     `tf:"subnet_id"`
+	VLANID              string     `tf:"vlan_id"`
+	PrivateIP           string     `tf:"private_ip"`
+	PrivateIPID         string     `tf:"private_ip_id"`
+	SubnetCIDR          string     `tf:"subnet_cidr"`
+	AssignPublicIP      string     `tf:"assign_public_ip"`
+	AssignDNSRecord     *bool      `tf:"assign_private_dns_record"`
+	AssignIPv6          bool       `tf:"assign_ipv6ip"`
+	IPv6                []ipv6Pair `tf:"ipv6address_ipv6subnet_cidr_pair_details"`
+	DisplayName         string     `tf:"display_name"`
+	HostnameLabel       string     `tf:"hostname_label"`
+	NSGIDs              []string   `tf:"nsg_ids"`
+	SkipSourceDestCheck bool       `tf:"skip_source_dest_check"`
+	tags
+}
+
+type ipv6Pair struct {
+	Address string `tf:"ipv6address"`
+	CIDR    string `tf:"ipv6subnet_cidr"`
+	ID      string `tf:"ipv6id"`
+}
+
+var validHostname = matching(`|[A-Za-z0-9][A-Za-z0-9-]{0,62}`, "must be at most 63 letters, digits and hyphens, with no hyphen first")
+
+func vnicRows() []instanceRow {
+	return t.Rows(
+		t.Block("create_vnic_details", "The primary VNIC.", append(tagRows(editVNIC, editVNIC),
+			t.String("subnet_id", "Its subnet.").Optional().Computed().ConflictsWith("vlan_id").Replaces(),
+			t.String("vlan_id", "Its VLAN, in place of a subnet.").Optional().Computed().Replaces(),
+			t.String("private_ip", "Its private address.").Optional().Computed().Valid(validAddress).Replaces(),
+			launchOnly(t.String("private_ip_id", "The OCID of a reserved private address to use.")).ConflictsWith("private_ip"),
+			t.String("subnet_cidr", "The block of the subnet to take the private address from.").Optional().Computed().NeverReturned().
+				Valid(validCIDR).ConflictsWith("private_ip", "private_ip_id").ReplacesIf("it had a value", rule(hadValue)).Recorded(),
+			t.String("assign_public_ip", "Whether it has a public address. `false` deletes an ephemeral one and never a reserved one. "+
+				"It must be `false` in a private subnet or a VLAN.").Optional().Default("true").Valid(validTruth).SameIf(sameTruth).
+				Checked(noPublicIPInVLAN, "vlan_id").Updates(readdress).HiddenUpstream(),
+			t.Bool("assign_private_dns_record", "Whether it gets a DNS record. It does unless this is `false`.").Optional().NeverReturned().
+				Checked(hostnameNeedsDNSRecord, "hostname_label").SameWhen(isUpstreamsUnset).
+				ReplacesIf("it differs from the value that the launch is known to have used", dnsRecordChanges).Recorded(),
+			launchOnly(t.Bool("assign_ipv6ip", "Whether it gets an IPv6 address.")),
+			launchOnly(t.Blocks("ipv6address_ipv6subnet_cidr_pair_details", "An IPv6 address to assign.",
+				launchOnly(t.String("ipv6address", "The address.")).Valid(validAddress).SameIf(sameAddress),
+				launchOnly(t.String("ipv6subnet_cidr", "The prefix of the subnet to take it from.")).Valid(validCIDR),
+				launchOnly(t.String("ipv6id", "The OCID of a reserved address to use.")),
+			)),
+			t.String("display_name", "Its name in the console.").Optional().Computed().MaxLength(longestName).Updates(editVNIC),
+			t.String("hostname_label", "Its host name, in any case. It is unique in the subnet.").Optional().Computed().Clearable().
+				Valid(validHostname).SameIf(strings.EqualFold).Updates(editVNIC),
+			t.StringSet("nsg_ids", "Its network security groups.").Optional().Computed().ClearedOnRemoval().ConflictsWith("vlan_id").Updates(editVNIC),
+			t.Bool("skip_source_dest_check", "Whether it may forward traffic of other addresses.").Optional().Computed().Updates(editVNIC),
+		)...).Optional().Computed().ByFields(),
+
+		t.String("subnet_id", "The primary VNIC's subnet.").Optional().Computed().Deprecated("Use create_vnic_details.subnet_id.").
+			Checked(agreesWith("create_vnic_details.subnet_id", func(i *instance) string { return value(i.VNIC).SubnetID }), "create_vnic_details.subnet_id").
+			Replaces(),
+		t.String("hostname_label", "The primary VNIC's host name, in any case.").Optional().Computed().Deprecated("Use create_vnic_details.hostname_label.").
+			Checked(agreesWith("create_vnic_details.hostname_label", func(i *instance) string { return value(i.VNIC).HostnameLabel }), "create_vnic_details.hostname_label").
+			Valid(validHostname).SameIf(strings.EqualFold).Follows("create_vnic_details.hostname_label").Replaces(),
+		t.String("private_ip", "The primary VNIC's private address.").Computed(),
+		t.String("public_ip", "The primary VNIC's public address, or empty.").Computed().Follows("create_vnic_details.assign_public_ip"),
+	)
+}
+
+func hadValue(old, _ string) bool { return old != "" }
+
+func noPublicIPInVLAN(op *instanceOp) error {
+	if v := op.New.VNIC; v.VLANID != "" && truth(v.AssignPublicIP) {
+		return errors.New("must be false with vlan_id")
+	}
+	return nil
+}
+
+func hostnameNeedsDNSRecord(op *instanceOp) error {
+	if v := op.New.VNIC; v.HostnameLabel != "" && !unlessFalse(v.AssignDNSRecord) {
+		return errors.New("cannot be false with hostname_label; remove one of them")
+	}
+	return nil
+}
+
+// unlessFalse reads a flag that is on while it is unset.
+func unlessFalse(flag *bool) bool { return flag == nil || *flag }
+
+// dnsRecordIsUnproven holds for a stored false that we did not apply. Upstream
+// stores false for an unset assign_private_dns_record too.
+func dnsRecordIsUnproven(op *instanceOp) bool {
+	stored, _ := engine.Values[*bool](op)
+	return !unlessFalse(stored) && !op.WasConfigured("assign_private_dns_record")
+}
+
+func isUpstreamsUnset(_ context.Context, op *instanceOp) (bool, error) {
+	_, wanted := engine.Values[*bool](op)
+	return wanted == nil && dnsRecordIsUnproven(op), nil
+}
+
+func dnsRecordChanges(_ context.Context, op *instanceOp) (bool, error) {
+	stored, wanted := engine.Values[*bool](op)
+	return unlessFalse(stored) != unlessFalse(wanted) && !dnsRecordIsUnproven(op), nil
+}
+
+func (i *instance) vnicForLaunch() *core.CreateVnicDetails {
+	v := value(i.VNIC)
+	details := &core.CreateVnicDetails{
+		SubnetId: optional(cmp.Or(v.SubnetID, i.SubnetID)), VlanId: optional(v.VLANID),
+		HostnameLabel: optional(cmp.Or(v.HostnameLabel, i.HostnameLabel)), DisplayName: optional(v.DisplayName),
+		PrivateIp: optional(v.PrivateIP), PrivateIpId: optional(v.PrivateIPID), SubnetCidr: optional(v.SubnetCIDR),
+		AssignPrivateDnsRecord: v.AssignDNSRecord, AssignIpv6Ip: optional(v.AssignIPv6),
+		NsgIds: v.NSGIDs, SkipSourceDestCheck: optional(v.SkipSourceDestCheck),
+		DefinedTags: nest(v.DefinedTags), FreeformTags: v.FreeformTags, SecurityAttributes: nest(v.SecurityAttributes),
+	}
+	if i.VNIC != nil {
+		details.AssignPublicIp = new(truth(v.AssignPublicIP))
+	} else if details.SubnetId == nil && details.HostnameLabel == nil {
+		return nil // An instance configuration supplies the VNIC.
+	}
+	for _, pair := range v.IPv6 {
+		details.Ipv6AddressIpv6SubnetCidrPairDetails = append(details.Ipv6AddressIpv6SubnetCidrPairDetails, core.Ipv6AddressIpv6SubnetCidrPairDetails{
+			Ipv6Address: optional(pair.Address), Ipv6SubnetCidr: optional(pair.CIDR), Ipv6Id: optional(pair.ID),
+		})
+	}
+	return details
+}
+
+func (c *client) vnicOf(ctx context.Context, live core.Vnic, stored vnic) (*vnic, error) {
+	assigned := value(live.PublicIp) != ""
+	// A reserved address beside assign_public_ip = false is no drift. One that
+	// these credentials cannot see belongs to someone else, so it is reserved.
+	if assigned && !truth(stored.AssignPublicIP) {
+		address, err := c.publicIP(ctx, live)
+		if err != nil && !isNotFound(err) {
+			return nil, err
+		}
+		assigned = address.Lifetime == core.PublicIpLifetimeEphemeral
+	}
+	return &vnic{
+		SubnetID: value(live.SubnetId), VLANID: value(live.VlanId), PrivateIP: value(live.PrivateIp),
+		AssignPublicIP: strconv.FormatBool(assigned), DisplayName: value(live.DisplayName), HostnameLabel: value(live.HostnameLabel),
+		NSGIDs: live.NsgIds, SkipSourceDestCheck: value(live.SkipSourceDestCheck),
+		tags: tags{flatten(live.DefinedTags), live.FreeformTags, flatten(live.SecurityAttributes)},
+	}, nil
+}
+
+func (c *client) publicIP(ctx context.Context, of core.Vnic) (core.PublicIp, error) {
+	got, err := c.getPublicIPByAddress(ctx, core.GetPublicIpByIpAddressRequest{
+		GetPublicIpByIpAddressDetails: core.GetPublicIpByIpAddressDetails{IpAddress: of.PublicIp},
+	})
+	return got.PublicIp, err
+}
+
+func sendVNIC(ctx context.Context, op *instanceOp) error {
+	c, old, wanted := op.Client, value(op.Old.VNIC), value(op.New.VNIC)
+	details := core.UpdateVnicDetails{
+		DisplayName: changed(old.DisplayName, wanted.DisplayName), HostnameLabel: changed(old.HostnameLabel, wanted.HostnameLabel),
+		SkipSourceDestCheck: changed(old.SkipSourceDestCheck, wanted.SkipSourceDestCheck),
+		FreeformTags:        changedMap(old.FreeformTags, wanted.FreeformTags),
+		SecurityAttributes:  nest(changedMap(old.SecurityAttributes, wanted.SecurityAttributes)),
+	}
+	if op.Changed("create_vnic_details.nsg_ids") {
+		details.NsgIds = append([]string{}, wanted.NSGIDs...)
+	}
+	return merging(ctx, func(ctx context.Context) error {
+		live, err := c.findVNIC(ctx, op.New.CompartmentID, op.Old.ID)
+		if err != nil {
+			return err
+		}
+		request := core.UpdateVnicRequest{VnicId: live.Id, UpdateVnicDetails: details}
+		if op.Changed("create_vnic_details.defined_tags") {
+			request.DefinedTags, request.IfMatch = nest(c.withKeptTags(wanted.DefinedTags, flatten(live.DefinedTags))), live.Etag
+		}
+		_, err = c.updateVNIC(ctx, request)
+		return err
+	})
+}
+
+func sendPublicIP(ctx context.Context, op *instanceOp) error {
+	live, err := op.Client.findVNIC(ctx, op.New.CompartmentID, op.Old.ID)
+	wanted := truth(op.New.VNIC.AssignPublicIP)
+	switch {
+	case err != nil || wanted == (value(live.PublicIp) != ""):
+		return err
+	case wanted:
+		return op.Client.assignPublicIP(ctx, live.Vnic)
+	default:
+		return op.Client.releasePublicIP(ctx, live.Vnic)
+	}
+}
+
+func (c *client) assignPublicIP(ctx context.Context, to core.Vnic) error {
+	addresses, err := allPages(func(page *string) ([]core.PrivateIp, *string, error) {
+		got, err := c.listPrivateIPs(ctx, core.ListPrivateIpsRequest{VnicId: to.Id, Page: page})
+		return got.Items, got.OpcNextPage, err
+	})
+	if err != nil {
+		return err
+	}
+	primary := slices.IndexFunc(addresses, func(address core.PrivateIp) bool { return value(address.IsPrimary) })
+	if primary < 0 {
+		return fmt.Errorf("VNIC %s has no primary private IP; set assign_public_ip = false", value(to.Id))
+	}
+	if _, err := c.createPublicIP(ctx, core.CreatePublicIpRequest{
+		OpcRetryToken: retryToken(),
+		CreatePublicIpDetails: core.CreatePublicIpDetails{
+			CompartmentId: addresses[primary].CompartmentId, PrivateIpId: addresses[primary].Id,
+			Lifetime: core.CreatePublicIpDetailsLifetimeEphemeral,
+		},
+	}); err != nil {
+		return err
+	}
+	return wait.Until(ctx, "the public IP to be assigned", c.publicIPIs(true, to))
+}
+
+func (c *client) releasePublicIP(ctx context.Context, from core.Vnic) error {
+	address, err := c.publicIP(ctx, from)
+	if err != nil || address.Lifetime != core.PublicIpLifetimeEphemeral {
+		return err
+	}
+	released := c.publicIPIs(false, from)
+	if _, err = c.deletePublicIP(ctx, core.DeletePublicIpRequest{PublicIpId: address.Id}); err == nil {
+		return wait.Until(ctx, "the public IP to be released", released)
+	}
+	// The retry of a delete whose answer was lost finds nothing.
+	if pending, checkErr := released(ctx); checkErr == nil && pending == wait.Done {
+		return nil
+	}
+	return err
+}
+
+func (c *client) publicIPIs(assigned bool, of core.Vnic) wait.Check {
+	return func(ctx context.Context) (string, error) {
+		live, err := c.getVNIC(ctx, core.GetVnicRequest{VnicId: of.Id})
+		if err != nil || assigned == (value(live.PublicIp) != "") {
+			return wait.Done, err
+		}
+		return fmt.Sprintf("the VNIC's public IP is %q", value(live.PublicIp)), nil
+	}
+}

@@ -1,0 +1,81 @@
+package oci
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+const (
+	largestMetadata      = 32000
+	whenLaunchKeysChange = "`user_data` or `ssh_authorized_keys` is added, changed or removed"
+)
+
+func metadataRows() []instanceRow {
+	return t.Rows(
+		t.Map("metadata", "Text that the instance can read, such as `user_data` and `ssh_authorized_keys`. "+
+			"With `extended_metadata`, at most 32,000 bytes.").
+			Optional().Computed().ClearedOnRemoval().Checked(metadataFits, "extended_metadata").
+			ReplacesIf(whenLaunchKeysChange, rule(launchKeysChange)).Updates(editInstance),
+		t.Map("extended_metadata", "Like `metadata`, but a value that is valid JSON is sent and compared as JSON.").
+			Optional().Computed().Clearable().SameIf(sameJSON).
+			ReplacesIf(whenLaunchKeysChange, rule(launchKeysChange)).Updates(editInstance),
+	)
+}
+
+func launchKeysChange(old, wanted map[string]string) bool {
+	return slices.ContainsFunc([]string{"user_data", "ssh_authorized_keys"}, func(key string) bool {
+		was, had := old[key]
+		is, has := wanted[key]
+		return had != has || was != is
+	})
+}
+
+func metadataFits(op *instanceOp) error {
+	size := 0
+	for key, text := range op.New.Metadata {
+		size += len(key) + len(text)
+	}
+	for key, decoded := range extendedMetadata(op.New.ExtendedMetadata) {
+		size += len(key) + len(asText(decoded))
+	}
+	if size > largestMetadata {
+		return fmt.Errorf("and extended_metadata hold %d bytes; shorten them to %d", size, largestMetadata)
+	}
+	return nil
+}
+
+// extendedMetadata decodes the values that are JSON.
+func extendedMetadata(entries map[string]string) map[string]any {
+	if entries == nil {
+		return nil
+	}
+	decoded := make(map[string]any, len(entries))
+	for key, text := range entries {
+		var entry any
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.UseNumber()
+		if !json.Valid([]byte(text)) || decoder.Decode(&entry) != nil {
+			entry = text
+		}
+		decoded[key] = entry
+	}
+	return decoded
+}
+
+func sameJSON(a, b string) bool { return reflect.DeepEqual(meaning(a), meaning(b)) }
+
+// meaning decodes text for as long as it is JSON, since a JSON string comes back
+// from the API without its quotes.
+func meaning(text string) any {
+	var decoded any
+	if json.Unmarshal([]byte(text), &decoded) != nil {
+		return text
+	}
+	if inner, ok := decoded.(string); ok {
+		return meaning(inner)
+	}
+	return decoded
+}

@@ -1,0 +1,76 @@
+package oci
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	oke "github.com/oracle/oci-go-sdk/v65/containerengine"
+	"github.com/oracle/oci-go-sdk/v65/workrequests"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+)
+
+// awaitComputeWork waits for the work requests that a response header lists.
+func (c *client) awaitComputeWork(ctx context.Context, header *string) error {
+	for _, id := range strings.Fields(strings.ReplaceAll(value(header), ",", " ")) {
+		err := wait.Until(ctx, "work request "+id, func(ctx context.Context) (string, error) {
+			work, err := c.getComputeWork(ctx, workrequests.GetWorkRequestRequest{WorkRequestId: &id})
+			if err != nil {
+				return "", err
+			}
+			return workProgress(string(work.Status), func() string { return c.computeWorkErrors(ctx, id) })
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *client) computeWorkErrors(ctx context.Context, id string) string {
+	listed, err := c.listComputeWorkErrors(ctx, workrequests.ListWorkRequestErrorsRequest{WorkRequestId: &id})
+	return workErrors(listed.Items, err, func(e workrequests.WorkRequestError) (code, message *string) { return e.Code, e.Message })
+}
+
+// awaitAddonWork waits for a work request of Container Engine. It shows each
+// answer to seen.
+func (c *client) awaitAddonWork(ctx context.Context, id *string, seen func(oke.WorkRequest)) error {
+	return wait.Until(ctx, "work request "+value(id), func(ctx context.Context) (string, error) {
+		work, err := c.getAddonWork(ctx, oke.GetWorkRequestRequest{WorkRequestId: id})
+		if err != nil {
+			return "", err
+		}
+		seen(work.WorkRequest)
+		return workProgress(string(work.Status), func() string {
+			listed, err := c.listAddonWorkErrors(ctx, oke.ListWorkRequestErrorsRequest{WorkRequestId: id, CompartmentId: work.CompartmentId})
+			return workErrors(listed.Items, err, func(e oke.WorkRequestError) (code, message *string) { return e.Code, e.Message })
+		})
+	})
+}
+
+func workProgress(status string, reasons func() string) (pending string, err error) {
+	switch status {
+	case "SUCCEEDED":
+		return wait.Done, nil
+	case "ACCEPTED", "IN_PROGRESS", "CANCELING":
+		return "its status is " + status, nil
+	default:
+		return "", fmt.Errorf("its status is %q: %s", status, reasons())
+	}
+}
+
+func workErrors[E any](listed []E, err error, parts func(E) (code, message *string)) string {
+	if err != nil {
+		return "its errors could not be read: " + err.Error()
+	}
+	if len(listed) == 0 {
+		return "it lists no errors"
+	}
+	reasons := make([]string, len(listed))
+	for i, e := range listed {
+		code, message := parts(e)
+		reasons[i] = fmt.Sprintf("%s (%s)", value(message), value(code))
+	}
+	return strings.Join(reasons, "; ")
+}
