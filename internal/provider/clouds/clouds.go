@@ -6,6 +6,7 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/aws"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/ibm"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/oci"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
 )
 
@@ -14,6 +15,7 @@ func All() []engine.AnyCloud {
 	return []engine.AnyCloud{
 		aws.Cloud,
 		ibm.Cloud,
+		oci.Cloud,
 		opc.Cloud,
 	}
 }
