@@ -18,15 +18,21 @@ const fewestRetries = "opc {\nmax_retries = 0\n}"
 
 func TestOrchestratedInstance_sweep(t *testing.T) {
 	t.Parallel()
-	updated := strings.NewReplacer("all of it", "suspended", "persistent = true", "persistent = false", `shape = "oc4"`, "shape = \"oc4\"\npersistent = true")
-	orchestration.Sweep(t, acctest.Sweep[*opcsim.Cloud]{
+	// With the instances hidden, every kind of call is made.
+	listing := orchestration
+	listing.Start = func() *opcsim.Cloud {
+		cloud := orchestration.Start()
+		cloud.HideInstances()
+		return cloud
+	}
+	listing.Sweep(t, acctest.Sweep[*opcsim.Cloud]{
 		Provider: func(*opcsim.Cloud) string { return fewestRetries },
-		Created:  stage{Config: rich(""), Cloud: facts{"app.exists": "true", "app-db.exists": "true"}},
+		Created:  stage{Config: vm(disk(1, "disk-a")), Cloud: facts{"vm.exists": "true"}},
 		Updated: stage{
-			Config: desired("suspend") + updated.Replace(regexp.MustCompile(" +=").ReplaceAllString(rich(""), " =")),
-			Cloud:  facts{"description": "suspended", "app.exists": "false", "app-db.exists": "true"},
+			Config: desired("suspend") + "description = \"new\"\n" + vm(disk(1, "disk-a"), "persistent = true"),
+			Cloud:  facts{"status": "suspended", "description": "new", "vm.exists": "true"},
 		},
-		Replaced: stage{Config: strings.Replace(rich(""), "oc4", "oc5", 1), Cloud: facts{"app-db.live.shape": "oc5"}},
+		Replaced: stage{Config: vm(disk(1, "disk-a"), `shape = "oc5"`), Cloud: facts{"vm.live.shape": "oc5"}},
 	})
 }
 

@@ -152,6 +152,23 @@ func TestOrchestratedInstance_disappears(t *testing.T) {
 	s.Destroy()
 }
 
+func TestOrchestratedInstance_needsNoListPermission(t *testing.T) {
+	s := start(t, "")
+	s.Cloud.Deny(opcsim.ListOrchestrations)
+	s.Cloud.Inject(sim.Fault{Kind: sim.NotFound, Operation: opcsim.GetOrchestration, Times: 1})
+	s.Plan("").Want(acctest.NoChange)
+	s.Destroy()
+}
+
+func TestOrchestratedInstance_example(t *testing.T) {
+	t.Parallel()
+	s := orchestration.Session(t)
+	example := acctest.FixtureBody(t, "../../examples/resources/"+orchestration.Type+"/resource.tf")
+	s.Base = strings.Replace(example, "provider = patched", "", 1)
+	s.Apply("").Want(acctest.Create)
+	s.Record().Check(t, facts{"web.live.networking.eth0.seclists.1": theirs + "admin-seclist"})
+}
+
 func TestAccOPCOrchestratedInstance_disappears(t *testing.T) {
 	t.Parallel()
 	acctest.EachCLI(t, func(t *testing.T, cli string) {

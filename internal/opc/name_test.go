@@ -21,8 +21,19 @@ var (
 	shortNames = rapid.StringMatching(`(web|Web|oracle|Compute-acme|[\w-][\w.-]{0,3})(/(ops|[\w-][\w.-]{0,3})){0,2}`)
 )
 
-func TestQualifiedName_ownNamesHaveTwoSpellings(t *testing.T) {
+// checkProperty tries many names in each of rapid's checks, whose number and
+// fixed seed package acctest sets with slower properties in mind.
+func checkProperty(t *testing.T, property func(*rapid.T)) {
+	t.Helper()
 	rapid.Check(t, func(t *rapid.T) {
+		for range 100 {
+			property(t)
+		}
+	})
+}
+
+func TestQualifiedName_ownNamesHaveTwoSpellings(t *testing.T) {
+	checkProperty(t, func(t *rapid.T) {
 		own, short := containers.Draw(t, "own"), shortNames.Draw(t, "short")
 		long := string(own) + "/" + short
 		for _, spelling := range []string{short, long} {
@@ -38,7 +49,7 @@ func TestQualifiedName_ownNamesHaveTwoSpellings(t *testing.T) {
 }
 
 func TestQualifiedName_otherContainersStayWhole(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	checkProperty(t, func(t *rapid.T) {
 		own, short := containers.Draw(t, "own"), shortNames.Draw(t, "short")
 		others := rapid.OneOf(containers, rapid.Just(container("/oracle/public")))
 		theirs := string(others.Filter(func(c container) bool { return c != own }).Draw(t, "other")) + "/" + short
@@ -52,7 +63,7 @@ func TestQualifiedName_otherContainersStayWhole(t *testing.T) {
 }
 
 func TestQualifiedName_differentNamesStayDifferent(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	checkProperty(t, func(t *rapid.T) {
 		own, a, b := containers.Draw(t, "own"), shortNames.Draw(t, "a"), shortNames.Draw(t, "b")
 		if same := own.qualify(a) == own.qualify(b); same != (a == b) {
 			t.Fatalf("%q and %q: same is %t", a, b, same)
@@ -61,7 +72,7 @@ func TestQualifiedName_differentNamesStayDifferent(t *testing.T) {
 }
 
 func TestQualifiedName_natSurvivesTheWire(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	checkProperty(t, func(t *rapid.T) {
 		own, other, short := containers.Draw(t, "own"), containers.Draw(t, "other"), shortNames.Draw(t, "short")
 		entry := rapid.SampledFrom([]string{short, string(other) + "/" + short, "ippool:/oracle/public/" + short}).Draw(t, "entry")
 		if err := checkNAT(entry); err != nil {
@@ -75,7 +86,7 @@ func TestQualifiedName_natSurvivesTheWire(t *testing.T) {
 }
 
 func TestQualifiedName_acceptedNamesCannotAlterAPath(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	checkProperty(t, func(t *rapid.T) {
 		written := rapid.StringMatching(`(/Compute-a/(u|\.\.|u\?#%))?(/?(web|\.|\.\.|%2e|\?|#)){1,3}`).Draw(t, "written")
 		if checkName(written) != nil {
 			return

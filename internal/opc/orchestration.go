@@ -51,14 +51,22 @@ func (c *client) get(ctx context.Context, name qualifiedName) (*orchestration, e
 	return found, nil
 }
 
-// find is get, but returns ErrGone once the container's list confirms a not-found.
+// find is get, but returns ErrGone once a not-found is confirmed: by the
+// container's list, or by a second read for a user who may not list.
 func (c *client) find(ctx context.Context, name qualifiedName) (*orchestration, error) {
 	found, err := c.get(ctx, name)
 	if !notFound(err) {
 		return found, err
 	}
 	var all listing[orchestration]
-	if err := c.call(ctx, http.MethodGet, orchestrationURL(qualifiedName(name.container()+"/")), nil, &all); err != nil {
+	err = c.call(ctx, http.MethodGet, orchestrationURL(qualifiedName(name.container()+"/")), nil, &all)
+	if cloudapi.HasStatus(err, http.StatusForbidden) {
+		if found, err = c.get(ctx, name); notFound(err) {
+			return nil, engine.ErrGone
+		}
+		return found, err
+	}
+	if err != nil {
 		return nil, fmt.Errorf("confirming that %s is gone: %w", name, err)
 	}
 	if i := slices.IndexFunc(all.Result, func(listed orchestration) bool { return listed.Name == name }); i >= 0 {
@@ -99,7 +107,7 @@ func (c *client) post(ctx context.Context, wanted orchestration) (mayExist bool,
 		return false, cmp.Or(err, fmt.Errorf("orchestration %s exists already. Import it, or choose another name", wanted.Name))
 	}
 	attempts := 0
-	err = wait.Until(ctx, "the service to take the orchestration", func(ctx context.Context) (string, error) {
+	err = wait.Until(ctx, fmt.Sprintf("the service to take orchestration %s", wanted.Name), func(ctx context.Context) (string, error) {
 		attempts++
 		err := c.call(ctx, http.MethodPost, orchestrationURL("/"), wanted, nil)
 		if err == nil || attempts > 1 && cloudapi.HasStatus(err, http.StatusConflict) {
@@ -161,7 +169,7 @@ func (c *client) settle(ctx context.Context, name qualifiedName, watched ...qual
 		if err != nil {
 			return "", err
 		}
-		if !strings.EqualFold(finalStatuses[live.Status], live.DesiredState) {
+		if reached, final := finalStatuses[live.Status]; !final || !strings.EqualFold(reached, live.DesiredState) {
 			return live.pending(), live.failure()
 		}
 		for _, o := range live.instanceObjects() {

@@ -1,13 +1,9 @@
 package opc
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
-
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
 const (
@@ -18,30 +14,6 @@ const (
 )
 
 var unfitForLabel = regexp.MustCompile(`[^\w-]`)
-
-func create(ctx context.Context, op *op) error {
-	c, wanted := op.Client, op.Client.own.document(op.New)
-	mayExist, err := c.post(ctx, wanted)
-	if mayExist {
-		op.New.ID = c.own.shorten(wanted.Name)
-		rememberAccount(op)
-	}
-	if err != nil {
-		return err
-	}
-	return c.settle(ctx, wanted.Name)
-}
-
-func destroy(ctx context.Context, op *op) error {
-	if err := checkAccount(op); err != nil {
-		return err
-	}
-	err := op.Client.terminate(ctx, op.Client.own.qualify(op.Old.ID))
-	if errors.Is(err, engine.ErrGone) {
-		return goneFromItsSite(op)
-	}
-	return err
-}
 
 // document spells a model for the API, with its short names in this container.
 func (c container) document(m *model) orchestration {
