@@ -51,6 +51,16 @@ func textCheck(doc string, valid func(string) error) check {
 // quote a value that could be secret.
 func (r Row[M, C]) Valid(valid func(string) error) Row[M, C] { return r.checked(textCheck("", valid)) }
 
+// ValidOrEmpty is Valid, but allows "", which modules pass for what is unset.
+func (r Row[M, C]) ValidOrEmpty(valid func(string) error) Row[M, C] {
+	return r.Valid(func(written string) error {
+		if written == "" {
+			return nil
+		}
+		return valid(written)
+	})
+}
+
 // OneOf allows only the listed strings, in any spelling that SameIf allows.
 // List "" to allow it; the docs and the error leave it out.
 func (r Row[M, C]) OneOf(allowed ...string) Row[M, C] {

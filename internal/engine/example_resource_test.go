@@ -101,7 +101,7 @@ var serverResource = engine.Resource[server, *client]{
 		table.String("size", "The size.").Required().SameIf(strings.EqualFold).Updates(resize).
 			ReplacesIf("it moves to or from metal", crossesMetal).UpdatesWhileUnknown(),
 		table.String("script", "Runs at the first boot.").Optional().Replaces().NeverReturned().MaxLength(20).ConflictsWith("disc"),
-		table.String("disc", "The disc in the drive.").Optional().Updates(insert).NeverReturned(),
+		table.String("disc", "The disc in the drive.").Optional().ValidOrEmpty(checkDisc).Updates(insert).NeverReturned(),
 		table.String("label", "A label.").Optional().Computed().ClearedOnRemoval().Updates(describe),
 		table.String("address", "The public address.").Computed().ChangesOnRestart(),
 		table.Bool("running", "Whether it runs.").Computed(),
@@ -153,6 +153,13 @@ var serverResource = engine.Resource[server, *client]{
 		attributes["size"] = attributes["flavour"]
 		return nil
 	}},
+}
+
+func checkDisc(name string) error {
+	if strings.TrimSpace(name) == "" {
+		return errors.New("must not be blank")
+	}
+	return nil
 }
 
 func crossesMetal(_ context.Context, op *op) (bool, error) {

@@ -185,3 +185,9 @@ func TestPlan_reorderOfBlocksThatLackANestedBlock(t *testing.T) {
 	session.Load(tfcli.Instance{Attributes: []byte(`{"id": "r", "shelf": [{"name": "a", "boot": []}, {"name": "b", "boot": []}]}`)})
 	session.Plan("shelf { name = \"b\" }\nshelf { name = \"a\" }").Want(acctest.NoChange)
 }
+
+func TestValidOrEmpty(t *testing.T) {
+	session := created(t, "")
+	session.Plan(`disc = ""`).Want(acctest.NoChange)
+	session.Plan(`disc = " "`).WantError("disc must not be blank")
+}
