@@ -126,7 +126,7 @@ func (c *client) exchange(ctx context.Context, method string, at url.URL, sessio
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	c.keepCookie(response)
 
 	operation := method + " " + at.Path

@@ -48,7 +48,7 @@ var Cloud = engine.Cloud[settings, *client]{
 		s.String("identity_domain", "The identity domain, or the service instance id for an account that signs in through IDCS.").
 			Optional().Env("OPC_IDENTITY_DOMAIN").Valid(checkNamePart),
 		s.String("endpoint", "The URL of the site's REST API. A path in it is ignored.").
-			Optional().Env("OPC_ENDPOINT").Valid(orUnset(checkEndpoint)),
+			Optional().Env("OPC_ENDPOINT").ValidOrEmpty(checkEndpoint),
 		s.Number("max_retries", "How often to repeat a call after a passing fault, beyond the two repeats that are always made.").
 			Optional().Default(1).Env("OPC_MAX_RETRIES").AtLeast(0),
 		s.Bool("insecure", "Accept any TLS certificate from the endpoint.").Optional().Env("OPC_INSECURE"),

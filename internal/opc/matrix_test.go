@@ -78,21 +78,23 @@ func orchestrationCases() []acctest.Case {
 	}
 }
 
-// optional sets, changes and removes an argument, which replaces each time. The
-// values are pairs: the argument's HCL, and the fact at the path in the record.
-func optional(argument string, place func(line string) string, path string, first, second [2]string, unset string) acctest.Case {
+// pair is a value in HCL, and the fact that it leaves in the cloud's record.
+type pair = [2]string
+
+// optional sets, changes and removes an argument, which replaces each time.
+func optional(argument string, place func(line string) string, path string, first, second pair) acctest.Case {
 	name := argument[strings.LastIndex(argument, ".")+1:]
 	return stages(argument,
-		stage{Config: place(""), Cloud: facts{path: unset}},
+		stage{Config: place(""), Cloud: facts{path: ""}},
 		replaces(place(name+" = "+first[0]), facts{path: first[1]}),
 		replaces(place(name+" = "+second[0]), facts{path: second[1]}),
-		replaces(place(""), facts{path: unset}),
+		replaces(place(""), facts{path: ""}),
 	)
 }
 
 // chosenByCloud is optional for an argument whose removal changes nothing.
-func chosenByCloud(argument string, place func(line string) string, path string, first, second [2]string) acctest.Case {
-	c := optional(argument, place, path, first, second, "")
+func chosenByCloud(argument string, place func(line string) string, path string, first, second pair) acctest.Case {
+	c := optional(argument, place, path, first, second)
 	c.Stages[3] = stage{Config: place(""), Want: acctest.NoChange, Cloud: facts{path: second[1]}}
 	return c
 }
@@ -102,8 +104,6 @@ func respelled(c acctest.Case, config string) acctest.Case {
 	c.Stages = slices.Insert(c.Stages, 2, same(config))
 	return c
 }
-
-type pair = [2]string
 
 func inVM(line string) string { return vm(line) }
 
@@ -127,7 +127,7 @@ func instanceCases() []acctest.Case {
 			pair{`"{\"n\": 1, \"m\": []}"`, "1"}, pair{`"{\"n\": 9007199254740993}"`, "9007199254740993"},
 		), vm(`instance_attributes = "{ \"m\":[ ],\n\"n\":1 }"`)),
 		optional("instance.boot_order", func(line string) string { return vm(line, disk(1, "disk-a"), disk(2, "disk-b")) },
-			"vm.live.boot_order.0", pair{"[1]", "1"}, pair{"[2]", "2"}, ""),
+			"vm.live.boot_order.0", pair{"[1]", "1"}, pair{"[2]", "2"}),
 		chosenByCloud("instance.hostname", inVM, "vm.sent.hostname", pair{`"web"`, "web"}, pair{`"web.example.com"`, "web.example.com"}),
 		stages("instance.image_list",
 			stage{Config: vm("image_list = null", "boot_order = [1]", disk(1, "disk-c"))},
@@ -144,9 +144,9 @@ func instanceCases() []acctest.Case {
 			replaces(vm(), facts{"vm.live.reverse_dns": "true"}),
 		),
 		respelled(optional("instance.ssh_keys", inVM, "vm.keys",
-			pair{`["deploy-key", "admin-key"]`, own + "admin-key " + own + "deploy-key"}, pair{`["` + theirs + `admin-key"]`, theirs + "admin-key"}, "",
+			pair{`["deploy-key", "admin-key"]`, own + "admin-key " + own + "deploy-key"}, pair{`["` + theirs + `admin-key"]`, theirs + "admin-key"},
 		), vm(`ssh_keys = ["`+own+`admin-key", "deploy-key"]`)),
-		respelled(optional("instance.tags", inVM, "vm.live.tags.0", pair{`["b", "a"]`, "b"}, pair{`["c"]`, "c"}, ""), vm(`tags = ["a", "b"]`)),
+		respelled(optional("instance.tags", inVM, "vm.live.tags.0", pair{`["b", "a"]`, "b"}, pair{`["c"]`, "c"}), vm(`tags = ["a", "b"]`)),
 		{Arguments: []string{"instance.storage"}, Tolerates: reordered, Stages: []stage{
 			{},
 			replaces(vm(disk(1, "disk-d"), disk(2, "disk-e")), facts{"vm.disks.1": own + "disk-d", "vm.disks.2": own + "disk-e"}),
@@ -194,17 +194,17 @@ func networkCases() []acctest.Case {
 			pair{`["web-seclist", "admin-seclist"]`, own + "web-seclist"}, pair{`["` + theirs + `web-seclist"]`, theirs + "web-seclist"},
 		), onShared(`sec_lists = ["admin-seclist", "`+own+`web-seclist"]`)),
 		respelled(optional(nic+".nat", onShared, eth0+"nat",
-			pair{`["web-ip"]`, "ipreservation:" + own + "web-ip"}, pair{`["ippool:/oracle/public/ippool"]`, "ippool:/oracle/public/ippool"}, "",
+			pair{`["web-ip"]`, "ipreservation:" + own + "web-ip"}, pair{`["ippool:/oracle/public/ippool"]`, "ippool:/oracle/public/ippool"},
 		), onShared(`nat = ["`+own+`web-ip"]`)),
 		optional(nic+".nat", onIP, eth0+"nat",
 			pair{`["backend-ip"]`, "network/v1/ipreservation:" + own + "backend-ip"},
-			pair{`["` + theirs + `backend-ip"]`, "network/v1/ipreservation:" + theirs + "backend-ip"}, ""),
+			pair{`["` + theirs + `backend-ip"]`, "network/v1/ipreservation:" + theirs + "backend-ip"}),
 		chosenByCloud(nic+".dns", onShared, eth0+"dns.0", pair{`["web"]`, "web"}, pair{`["www", "web"]`, "www"}),
 		optional(nic+".name_servers", onShared, eth0+"name_servers.0",
-			pair{`["10.0.0.2", "10.0.0.3"]`, "10.0.0.2"}, pair{`["10.0.0.3", "10.0.0.2"]`, "10.0.0.3"}, ""),
+			pair{`["10.0.0.2", "10.0.0.3"]`, "10.0.0.2"}, pair{`["10.0.0.3", "10.0.0.2"]`, "10.0.0.3"}),
 		optional(nic+".search_domains", onIP, eth0+"search_domains.0",
-			pair{`["a.example", "b.example"]`, "a.example"}, pair{`["b.example", "a.example"]`, "b.example"}, ""),
-		optional(nic+".ip_address", onIP, eth0+"ip", pair{`"192.168.4.2"`, "192.168.4.2"}, pair{`"192.168.4.3"`, "192.168.4.3"}, ""),
+			pair{`["a.example", "b.example"]`, "a.example"}, pair{`["b.example", "a.example"]`, "b.example"}),
+		optional(nic+".ip_address", onIP, eth0+"ip", pair{`"192.168.4.2"`, "192.168.4.2"}, pair{`"192.168.4.3"`, "192.168.4.3"}),
 		respelled(chosenByCloud(nic+".mac_address", onIP, eth0+"address",
 			pair{`"02:00:00:00:00:0a"`, "02:00:00:00:00:0a"}, pair{`"02:00:00:00:00:0b"`, "02:00:00:00:00:0b"},
 		), onIP(`mac_address = "02:00:00:00:00:0A"`)),
@@ -214,10 +214,10 @@ func networkCases() []acctest.Case {
 			replaces(onIP("is_default_gateway = true"), facts{eth0 + "is_default_gateway": "true"}),
 			replaces(onIP(""), facts{eth0 + "is_default_gateway": ""}),
 		),
-		respelled(optional(nic+".vnic", onIP, eth0+"vnic", pair{`"nic-a"`, own + "nic-a"}, pair{`"nic-b"`, own + "nic-b"}, ""),
+		respelled(optional(nic+".vnic", onIP, eth0+"vnic", pair{`"nic-a"`, own + "nic-a"}, pair{`"nic-b"`, own + "nic-b"}),
 			onIP(`vnic = "`+own+`nic-a"`)),
 		respelled(optional(nic+".vnic_sets", onIP, eth0+"vnicsets.0",
-			pair{`["web-nics", "admin-nics"]`, own + "web-nics"}, pair{`["admin-nics"]`, own + "admin-nics"}, "",
+			pair{`["web-nics", "admin-nics"]`, own + "web-nics"}, pair{`["admin-nics"]`, own + "admin-nics"},
 		), onIP(`vnic_sets = ["`+own+`admin-nics", "web-nics"]`)),
 	}
 }

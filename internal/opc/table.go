@@ -44,12 +44,12 @@ var instanceRows = t.Rows(
 	t.Bool("persistent", "Keep the instance while `desired_state` is `suspend`.").
 		Optional().Default(false).Updates(persistBeforeSuspend, persistAfterwards).HiddenUpstream(),
 	t.String("instance_attributes", "A JSON object that the instance gets at launch, such as its `userdata`. Use `\"{}\"` for none.").
-		Optional().Computed().Valid(orUnset(checkAttributes)).SameIf(sameAttributes).Replaces().HiddenUpstream(),
+		Optional().Computed().ValidOrEmpty(checkAttributes).SameIf(sameAttributes).Replaces().HiddenUpstream(),
 	t.Numbers("boot_order", "The `index` of the `storage` block to boot from, as in `[1]`.").
 		Optional().Checked(checkBootOrder, "storage.index").Replaces(),
 	launched(t.String("hostname", "The host name, to which the service adds the domain.")).Optional().Replaces(),
 	named(t.String("image_list", "The image list to boot from.")).
-		Optional().Valid(orUnset(checkName)).RequiredUnless("boot_order").Replaces(),
+		Optional().ValidOrEmpty(checkName).RequiredUnless("boot_order").Replaces(),
 	launched(t.String("label", "A label for the instance.")).Optional().Replaces(),
 	t.Bool("reverse_dns", "Give the instance reverse DNS records.").Optional().Default(true).Replaces(),
 	names("ssh_keys", "The SSH keys that may log in.").Optional().Replaces(),
@@ -92,12 +92,12 @@ var nicRows = t.Rows(
 	t.Strings("name_servers", "The name servers that DHCP offers, in order.").Optional().Replaces(),
 	t.Strings("search_domains", "The search domains that DHCP offers, in order.").Optional().Replaces(),
 	named(t.String("ip_network", "The IP network to join. Required unless `shared_network` is true.")).
-		Optional().Valid(orUnset(checkName)).Replaces(),
-	t.String("ip_address", "A fixed private address. IP network only.").Optional().Valid(orUnset(checkIPv4)).Replaces(),
+		Optional().ValidOrEmpty(checkName).Replaces(),
+	t.String("ip_address", "A fixed private address. IP network only.").Optional().ValidOrEmpty(checkIPv4).Replaces(),
 	launched(t.String("mac_address", "The MAC address. IP network only.")).
-		Optional().Valid(orUnset(checkMAC)).SameIf(strings.EqualFold).Replaces(),
+		Optional().ValidOrEmpty(checkMAC).SameIf(strings.EqualFold).Replaces(),
 	t.Bool("is_default_gateway", "Route through this interface by default. IP network only.").Optional().Replaces(),
-	named(t.String("vnic", "A name for the interface's virtual NIC. IP network only.")).Optional().Valid(orUnset(checkName)).Replaces(),
+	named(t.String("vnic", "A name for the interface's virtual NIC. IP network only.")).Optional().ValidOrEmpty(checkName).Replaces(),
 	names("vnic_sets", "The virtual NIC sets to join. IP network only.").Optional().Replaces(),
 )
 

@@ -13,16 +13,6 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
-// orUnset lets "" pass a check.
-func orUnset(check func(string) error) func(string) error {
-	return func(written string) error {
-		if written == "" {
-			return nil
-		}
-		return check(written)
-	}
-}
-
 func checkShape(shape string) error {
 	if shape == "" {
 		return errors.New(`is empty; name a shape, such as "oc3"`)

@@ -29,7 +29,7 @@ func signIn(t *testing.T) (*Cloud, func(want int, method, path, body string)) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer response.Body.Close()
+		defer func() { _ = response.Body.Close() }()
 		if pair, _, found := strings.Cut(response.Header.Get("Set-Cookie"), ";"); found {
 			cookie = pair
 		}
