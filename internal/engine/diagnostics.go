@@ -59,12 +59,16 @@ func (r *run) failAt(at *place, err error) {
 		detail += fmt.Sprintf("\n\nIf the cloud needs longer, raise %s in the resource's timeouts block.", r.verb)
 	}
 
-	var failure diag.Diagnostic = diag.NewErrorDiagnostic(summary, detail)
-	if at != nil && at.parent != nil {
-		path, _ := at.terraformPath()
-		failure = diag.WithPath(path, failure)
+	r.report(at.locate(diag.NewErrorDiagnostic(summary, detail)))
+}
+
+// locate points a diagnostic at the place in the configuration, if there is one.
+func (p *place) locate(diagnostic diag.Diagnostic) diag.Diagnostic {
+	if p == nil || p.parent == nil {
+		return diagnostic
 	}
-	r.report(failure)
+	path, _ := p.terraformPath()
+	return diag.WithPath(path, diagnostic)
 }
 
 // explain words an error, with the remedy if the cloud refused a call.

@@ -11,14 +11,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// served presents a definition to terraform-plugin-framework.
+// served presents a definition to terraform-plugin-framework, which handles the
+// schemas, applies, imports and upgrades. For plans, see Wrap.
 type served struct{ *definition }
 
 var (
-	_ resource.ResourceWithValidateConfig = served{}
-	_ resource.ResourceWithModifyPlan     = served{}
-	_ resource.ResourceWithImportState    = served{}
-	_ resource.ResourceWithUpgradeState   = served{}
+	_ resource.ResourceWithImportState  = served{}
+	_ resource.ResourceWithUpgradeState = served{}
 )
 
 func (d *definition) newRun(verb string) *run { return &run{def: d, verb: verb} }
@@ -43,58 +42,23 @@ func (s served) Schema(_ context.Context, _ resource.SchemaRequest, resp *resour
 	resp.Schema = s.schema()
 }
 
-func (s served) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	r := s.newRun(validating)
-	if config := r.accept(req.Config.Raw, unknownInput); !r.failed() {
-		r.validate(config)
-	}
-	resp.Diagnostics = r.diags
-}
-
-func (s served) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.Plan.Raw.IsNull() {
-		return // a destroy
-	}
-	r := s.newRun(planning)
-	state, config := r.accept(req.State.Raw, unknownOutput), r.accept(req.Config.Raw, unknownInput)
-	if state.state == known {
-		r.loadNotes(ctx, req.Private)
-	}
-	if !r.failed() {
-		resp.Plan.Raw = s.root.toTerraform(r.plan(ctx, state, config))
-	}
-	for _, change := range r.replacing {
-		path, _ := change.terraformPath()
-		resp.RequiresReplace.Append(path)
-	}
-	resp.Diagnostics = r.diags
-}
-
 func (s served) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	r := s.newRun(creating)
 	planned, config := r.accept(req.Plan.Raw, unknownOutput), r.accept(req.Config.Raw, unknownInput)
 	if !r.failed() {
 		state := r.create(ctx, planned)
 		resp.State.Raw = s.root.toTerraform(state)
-		r.identify(resp.Identity, state)
+		r.reidentify(resp.Identity, state)
 		r.noteApply(config)
 		r.saveNotes(ctx, resp.Private)
 	}
 	resp.Diagnostics = r.diags
 }
 
+// Read is the read that follows an import, which has set the identity.
 func (s served) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	r := s.newRun(reading)
-	stored := r.accept(req.State.Raw, unknownOutput)
-	if r.loadNotes(ctx, req.Private); !r.failed() {
-		state := r.refresh(ctx, stored)
-		resp.State.Raw = s.root.toTerraform(state)
-		if state.state == null {
-			state = stored // The framework wants an identity for what is gone too.
-		}
-		r.identify(resp.Identity, state)
-		r.saveNotes(ctx, resp.Private)
-	}
+	resp.State.Raw = s.root.toTerraform(r.refreshWithNotes(ctx, r.accept(req.State.Raw, unknownOutput), resp.Private))
 	resp.Diagnostics = r.diags
 }
 
@@ -174,7 +138,12 @@ func (s served) upgraded(stored []byte, upgrade Upgrade) (tftypes.Value, error) 
 	if err != nil {
 		return tftypes.Value{}, err
 	}
-	return tfprotov6.RawState{JSON: edited}.UnmarshalWithOpts(s.root.tfType, tfprotov6.UnmarshalOpts{
+	return s.parseState(edited)
+}
+
+// parseState drops the attributes that no row has, as older states hold some.
+func (d *definition) parseState(attributes []byte) (tftypes.Value, error) {
+	return tfprotov6.RawState{JSON: attributes}.UnmarshalWithOpts(d.root.tfType, tfprotov6.UnmarshalOpts{
 		ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true},
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
@@ -35,18 +36,39 @@ func (r *run) identify(target *tfsdk.ResourceIdentity, state value) {
 }
 
 func (r *run) reidentify(target *tfsdk.ResourceIdentity, state value) {
-	if target == nil || state.state == null {
-		return
+	if target != nil && state.state == known {
+		target.Raw = r.def.identity.valueFor(state)
 	}
-	values := r.def.identity.of(state)
-	types, fields := map[string]tftypes.Type{}, map[string]tftypes.Value{}
-	for name := range target.Schema.GetAttributes() {
-		types[name], fields[name] = tftypes.String, tftypes.NewValue(tftypes.String, nil)
+}
+
+func (i *identity) terraformType() tftypes.Object {
+	types := map[string]tftypes.Type{}
+	for _, names := range []map[string]string{i.required, i.optional} {
+		for name := range names {
+			types[name] = tftypes.String
+		}
+	}
+	return tftypes.Object{AttributeTypes: types}
+}
+
+func (i *identity) valueFor(state value) tftypes.Value {
+	values, objectType, fields := i.of(state), i.terraformType(), map[string]tftypes.Value{}
+	for name := range objectType.AttributeTypes {
+		fields[name] = tftypes.NewValue(tftypes.String, nil)
 		if values[name] != "" {
 			fields[name] = tftypes.NewValue(tftypes.String, values[name])
 		}
 	}
-	target.Raw = tftypes.NewValue(tftypes.Object{AttributeTypes: types}, fields)
+	return tftypes.NewValue(objectType, fields)
+}
+
+// isIn reports whether a request holds an identity. OpenTofu passes none.
+func (i *identity) isIn(given *tfprotov6.ResourceIdentityData) bool {
+	if given == nil || given.IdentityData == nil {
+		return false
+	}
+	raw, err := given.IdentityData.Unmarshal(i.terraformType())
+	return err == nil && !raw.IsFullyNull()
 }
 
 func identityValues(given *tfsdk.ResourceIdentity) (map[string]string, error) {

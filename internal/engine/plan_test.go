@@ -150,6 +150,8 @@ func TestValidate(t *testing.T) {
 		"disk {\nname = \"a\"\nsize = 1.5\n}":       {"disk[a].size must be a whole number"},
 		"disk {\nname = \"a\"\nsize = 1e12\n}":      {"disk[a].size is too large"},
 		diskBlock("a", 1) + diskBlock("a", 2):       {"two blocks with the same `name`", "disk[a]"},
+		`image = null`:                              {"image is null"},
+		`address = "here"`:                          {"address is set by the cloud"},
 		`groups = ["a", null]`:                      {"groups holds a null"},
 		`timeouts { create = "soon" }`:              {"timeouts.create must be a positive duration"},
 		"script = unknown(\"a\")\ndisc = \"b\"":     {"script cannot be set together with disc"},

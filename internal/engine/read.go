@@ -7,6 +7,14 @@ import (
 	"slices"
 )
 
+func (r *run) refreshWithNotes(ctx context.Context, state value, private privateState) value {
+	if r.loadNotes(ctx, private); !r.failed() {
+		state = r.refresh(ctx, state)
+		r.saveNotes(ctx, private)
+	}
+	return state
+}
+
 // refresh returns the resource's state as the cloud has it now, or null if it
 // is gone.
 func (r *run) refresh(ctx context.Context, state value) value {

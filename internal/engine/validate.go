@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 )
 
 // validate checks a configuration. Terraform asks again whenever more of it is
@@ -15,10 +17,10 @@ func (r *run) validate(config value) {
 
 func (r *run) validateFields(parent *place) {
 	for _, attr := range parent.attr.children {
-		if !attr.isArgument() {
-			continue
-		}
 		at := parent.child(attr)
+		if attr.deprecation != "" && at.new.configured {
+			r.report(at.locate(diag.NewWarningDiagnostic("Deprecated argument "+attr.path(), attr.deprecation)))
+		}
 		if err := r.firstProblem(at); err != nil {
 			r.failAt(at, fmt.Errorf("%s %w", at.address(), err))
 		}
@@ -49,10 +51,14 @@ func (r *run) firstProblem(at *place) error {
 func (r *run) checkShape(at *place) error {
 	attr := at.attr
 	switch {
+	case !attr.isArgument() && at.new.state != null:
+		return errors.New("is set by the cloud; remove it")
 	case at.new.isUnknown():
 		return nil
 	case attr.isBlock():
 		return r.checkBlocks(at)
+	case attr.required && at.new.state == null:
+		return errors.New("is null; give it a value")
 	case slices.ContainsFunc(at.new.items, func(item value) bool { return item.state == null }):
 		return errors.New("holds a null; remove it")
 	case attr.kind == number:

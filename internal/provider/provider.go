@@ -9,9 +9,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
@@ -27,13 +29,14 @@ type patched struct {
 
 var _ provider.ProviderWithValidateConfig = (*patched)(nil)
 
-func newProvider(version string, getenv func(string) string, clouds []engine.AnyCloud) *patched {
+// NewServer returns a provider of the given clouds, speaking protocol 6.
+func NewServer(version string, getenv func(string) string, clouds ...engine.AnyCloud) tfprotov6.ProviderServer {
 	p := &patched{version: version}
 	process := engine.Process{Getenv: getenv, UserAgent: "terraform-provider-patched/" + version}
 	for _, cloud := range clouds {
 		p.services = append(p.services, cloud.Serve(process, &p.policy))
 	}
-	return p
+	return engine.Wrap(providerserver.NewProtocol6(p)(), p.services)
 }
 
 func (p *patched) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {

@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 )
 
+const address = "registry.terraform.io/terraformproviderpatched/patched"
+
 // Serve serves a provider to the CLI that started this process. With debug, it
 // waits for a CLI to attach instead.
 func Serve(server tfprotov6.ProviderServer, debug bool) error {
