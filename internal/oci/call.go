@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/oracle/oci-go-sdk/v65/common"
@@ -47,6 +48,10 @@ func bind[Request, Response any](policy retryPolicy, name string, send func(cont
 
 func convert(name string, err error) error {
 	failure, answered := common.IsServiceError(err)
+	// The SDK reports an answer of null as a recovered panic, with its stack.
+	if !answered && strings.HasPrefix(err.Error(), "panicked") {
+		return fmt.Errorf("%s: the answer could not be decoded", name)
+	}
 	if !answered {
 		return fmt.Errorf("%s: %w", name, err)
 	}

@@ -1,0 +1,166 @@
+//go:build crosscheck
+
+package oci_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/ocisim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/tfcli"
+)
+
+// besideUpstream returns a folder that has both providers, with every call of
+// upstream's kept on loopback.
+func besideUpstream(t *testing.T) (*acctest.Folder, *ocisim.Cloud) {
+	t.Helper()
+	cli, err := tfcli.Find(t.Context(), tfcli.Terraform)
+	if err != nil {
+		t.Fatal(err)
+	}
+	upstream, err := tfcli.Upstream(t.Context(), "oci")
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder, cloud := instances.Folder(t, cli)
+	tunnel := cloud.StartTunnel()
+	t.Cleanup(tunnel.Close)
+	maps.Copy(folder.Env, tunnel.Env())
+	folder.Overrides["hashicorp/oci"] = upstream
+	folder.Tolerates = []string{`defined_tags: planned value .*Oracle-Tags`}
+	return folder, cloud
+}
+
+// configure writes the resources for upstream, or with the one added line for us.
+func configure(folder *acctest.Folder, provider string, bodies map[string]string) {
+	resources := block(`provider "oci"`, `ignore_defined_tags = ["Oracle-Tags.CreatedBy", "Oracle-Tags.CreatedOn"]`)
+	for address, body := range bodies {
+		kind, name, _ := strings.Cut(address, ".")
+		resources += block(fmt.Sprintf("resource %q %q", kind, name), provider, strings.ReplaceAll(body, "{name}", name))
+	}
+	folder.Configure(resources)
+}
+
+const ours, upstreams = "provider = patched", ""
+
+func crosscheckBodies(t *testing.T) map[string]string {
+	t.Helper()
+	// Upstream plans the removal of a VNIC's default tags for ever, so those are left out.
+	richBody, err := acctest.Overlay(instances.Base, strings.Replace(rich, `defined_tags = { "Operations.Team" = "web" }`, "", 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return map[string]string{
+		"oci_core_instance.seed":         acctest.FixtureBody(t, instanceFixture+"main.tf"),
+		"oci_core_instance.rich":         richBody,
+		"oci_core_instance.plain":        placed + fixedShape + quoted("image", imageOne) + "\n" + quoted("subnet_id", subnet),
+		"oci_containerengine_addon.seed": acctest.FixtureBody(t, addonFixture+"main.tf"),
+	}
+}
+
+func TestCrosscheckOCI_adoptAndHandBack(t *testing.T) {
+	t.Parallel()
+	folder, cloud := besideUpstream(t)
+	bodies := crosscheckBodies(t)
+	configure(folder, upstreams, bodies)
+	folder.Apply()
+	created := cloud.Live()
+
+	configure(folder, ours, bodies)
+	folder.WantEmptyPlan("-refresh=false")
+	folder.WantEmptyPlan()
+
+	edits := strings.NewReplacer("1:5", "1:6", "memory_in_gbs = 4", "memory_in_gbs = 8", `"network"`, `"edge"`, `"Web"`, `"api"`, "= 60", "= 70")
+	for address, body := range bodies {
+		bodies[address] = edits.Replace(body)
+	}
+	configure(folder, ours, bodies)
+	if actions := folder.Apply().Actions; len(actions) != 3 {
+		t.Errorf("our apply did %v, want three updates", actions)
+	}
+
+	configure(folder, upstreams, bodies)
+	folder.WantEmptyPlan()
+	if live := cloud.Live(); !slices.Equal(live, created) || len(live) != len(bodies) {
+		t.Errorf("upstream created %v, and now there are %v", created, live)
+	}
+	folder.Must("destroy")
+	if live := cloud.Live(); len(live) > 0 {
+		t.Errorf("upstream's destroy left %v", live)
+	}
+}
+
+func TestCrosscheckOCI_upstreamTakesWhatWeCreated(t *testing.T) {
+	t.Parallel()
+	folder, cloud := besideUpstream(t)
+	bodies := crosscheckBodies(t)
+	configure(folder, ours, bodies)
+	folder.Apply()
+	configure(folder, upstreams, bodies)
+	folder.WantEmptyPlan()
+
+	// A resize makes upstream follow a work request, through the tunnel.
+	bodies["oci_core_instance.seed"] = strings.Replace(bodies["oci_core_instance.seed"], "memory_in_gbs = 4", "memory_in_gbs = 8", 1)
+	configure(folder, upstreams, bodies)
+	cloud.TakeCalls()
+	folder.Must("apply")
+	if calls := cloud.TakeCalls(); len(calls.Named("GetWorkRequest")) == 0 {
+		t.Errorf("upstream's resize called %v", calls.Operations())
+	}
+}
+
+type schemaBlock struct {
+	Attributes map[string]struct{ Type json.RawMessage }
+	BlockTypes map[string]struct {
+		NestingMode string `json:"nesting_mode"`
+		Block       schemaBlock
+	} `json:"block_types"`
+}
+
+// types returns the type of each attribute and the nesting of each block, by path.
+func (b schemaBlock) types(prefix string) facts {
+	types := facts{}
+	for name, attribute := range b.Attributes {
+		types[prefix+name] = string(attribute.Type)
+	}
+	for name, nested := range b.BlockTypes {
+		types[prefix+name] = nested.NestingMode
+		maps.Copy(types, nested.Block.types(prefix+name+"."))
+	}
+	return types
+}
+
+func TestCrosscheckOCI_schemas(t *testing.T) {
+	t.Parallel()
+	folder, _ := besideUpstream(t)
+	configure(folder, upstreams, nil)
+	output, err := folder.Run(t.Context(), "providers", "schema", "-json")
+	var schemas struct {
+		Providers map[string]struct {
+			Resources map[string]struct{ Block schemaBlock } `json:"resource_schemas"`
+		} `json:"provider_schemas"`
+	}
+	if err != nil || json.Unmarshal([]byte(output), &schemas) != nil {
+		t.Fatalf("reading the schemas: %v", err)
+	}
+
+	newerThanUpstream := map[string]facts{instances.Type: {
+		"create_vnic_details.private_ip_id":                                   `"string"`,
+		"create_vnic_details.ipv6address_ipv6subnet_cidr_pair_details.ipv6id": `"string"`,
+		"shape_config.local_volume_size_in_gbs":                               `"number"`,
+	}}
+	for _, kind := range []string{instances.Type, addons.Type} {
+		got := schemas.Providers["registry.terraform.io/"+tfcli.Source].Resources[kind].Block.types("")
+		want := schemas.Providers["registry.terraform.io/hashicorp/oci"].Resources[kind].Block.types("")
+		maps.Copy(want, newerThanUpstream[kind])
+		got.Check(t, want)
+		if len(got) != len(want) || len(got) == 0 {
+			t.Errorf("%s has %d attributes, want %d", kind, len(got), len(want))
+		}
+	}
+}
