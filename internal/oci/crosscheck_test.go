@@ -50,8 +50,9 @@ const ours, upstreams = "provider = patched", ""
 
 func crosscheckBodies(t *testing.T) map[string]string {
 	t.Helper()
-	// Upstream plans the removal of a VNIC's default tags for ever, so those are left out.
-	richBody, err := acctest.Overlay(instances.Base, strings.Replace(rich, `defined_tags = { "Operations.Team" = "web" }`, "", 1))
+	// Upstream never settles on a VNIC's defined tags, or on a key in another case.
+	settling := strings.NewReplacer(`defined_tags = { "Operations.Team" = "web" }`, "", "operations.team", "Operations.Team")
+	richBody, err := acctest.Overlay(instances.Base, settling.Replace(rich))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,18 +116,38 @@ func TestCrosscheckOCI_upstreamTakesWhatWeCreated(t *testing.T) {
 }
 
 type schemaBlock struct {
-	Attributes map[string]struct{ Type json.RawMessage }
+	Attributes map[string]struct {
+		Type       any
+		NestedType *nestedType `json:"nested_type"`
+	}
 	BlockTypes map[string]struct {
 		NestingMode string `json:"nesting_mode"`
 		Block       schemaBlock
 	} `json:"block_types"`
 }
 
+type nestedType struct {
+	NestingMode string `json:"nesting_mode"`
+	Attributes  map[string]struct{ Type any }
+}
+
+// plain returns the type as an older provider declares it.
+func (n nestedType) plain() any {
+	fields := map[string]any{}
+	for name, field := range n.Attributes {
+		fields[name] = field.Type
+	}
+	return []any{n.NestingMode, []any{"object", fields}}
+}
+
 // types returns the type of each attribute and the nesting of each block, by path.
 func (b schemaBlock) types(prefix string) facts {
 	types := facts{}
 	for name, attribute := range b.Attributes {
-		types[prefix+name] = string(attribute.Type)
+		if attribute.NestedType != nil {
+			attribute.Type = attribute.NestedType.plain()
+		}
+		types[prefix+name] = fmt.Sprint(attribute.Type)
 	}
 	for name, nested := range b.BlockTypes {
 		types[prefix+name] = nested.NestingMode
@@ -150,9 +171,9 @@ func TestCrosscheckOCI_schemas(t *testing.T) {
 	}
 
 	newerThanUpstream := map[string]facts{instances.Type: {
-		"create_vnic_details.private_ip_id":                                   `"string"`,
-		"create_vnic_details.ipv6address_ipv6subnet_cidr_pair_details.ipv6id": `"string"`,
-		"shape_config.local_volume_size_in_gbs":                               `"number"`,
+		"create_vnic_details.private_ip_id":                                   "string",
+		"create_vnic_details.ipv6address_ipv6subnet_cidr_pair_details.ipv6id": "string",
+		"shape_config.local_volume_size_in_gbs":                               "number",
 	}}
 	for _, kind := range []string{instances.Type, addons.Type} {
 		got := schemas.Providers["registry.terraform.io/"+tfcli.Source].Resources[kind].Block.types("")

@@ -99,8 +99,8 @@ var (
 	rekeyDisk    = t.Step("changing the boot volume's key", sendDiskKey).Calls("UpdateBootVolumeKmsKey", "DeleteBootVolumeKmsKey")
 	reconfigure  = t.Step("reconfiguring the instance", sendHardware).Calls("UpdateInstance", "GetWorkRequest").Reboots()
 	reserve      = t.Step("changing the capacity reservation", sendReservation).Calls("UpdateInstance", "GetWorkRequest")
-	editInstance = t.Step("updating the instance", sendDetails).Calls("UpdateInstance")
-	secure       = t.Step("changing the security attributes", sendSecurityAttributes).Calls("UpdateInstance")
+	editInstance = t.Step("updating the instance", sendDetails).Calls("UpdateInstance", "GetWorkRequest")
+	secure       = t.Step("changing the security attributes", sendSecurityAttributes).Calls("UpdateInstance", "GetWorkRequest")
 	readdress    = t.Step("changing the public IP", sendPublicIP).Calls("ListPrivateIps", "CreatePublicIp", "GetPublicIpByIpAddress", "DeletePublicIp")
 	editVNIC     = t.Step("updating the VNIC", sendVNIC).Calls("UpdateVnic")
 	stop         = t.Step("stopping the instance", sendStop).Calls("InstanceAction").

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"reflect"
 	"strings"
 	"time"
 
@@ -44,7 +43,7 @@ func (c *Cloud) updateInstance(in call) (sim.Response, *refusal) {
 	if refused = cmp.Or(details.relabel(next), details.rebuild(next), next.check(), checkUpdate(instance, next, details)); refused != nil {
 		return refuse(refused)
 	}
-	reboots := instance.State == running && !reflect.DeepEqual(clone(instance.hardware()), clone(next.hardware()))
+	reboots := instance.State == running && !bytes.Equal(instance.hardware(), next.hardware())
 	if constraint := details.UpdateOperationConstraint; reboots && constraint != nil && *constraint == "AVOID_DOWNTIME" {
 		return refuse(conflict("The update needs a reboot, which AVOID_DOWNTIME forbids"))
 	}
@@ -53,16 +52,15 @@ func (c *Cloud) updateInstance(in call) (sim.Response, *refusal) {
 	_ = details.relabel(instance)
 	instance.tidy()
 	if details.SecurityAttributes != nil {
-		instance.SecurityAttributesState, instance.modifying = "UPDATING", true
-		c.Later(func() { instance.SecurityAttributesState, instance.modifying = "STABLE", false })
-	}
-	if reflect.DeepEqual(clone(instance.hardware()), clone(next.hardware())) && instance.CapacityReservationID == next.CapacityReservationID {
-		return answer(instance), nil
+		instance.SecurityAttributesState = "UPDATING"
 	}
 	// The state stays RUNNING at first, so only the work request tells when this is over.
 	instance.modifying = true
 	return c.instanceWork(in, answer(instance), instance, "UpdateInstance", func(failure string) {
 		instance.modifying = false
+		if details.SecurityAttributes != nil {
+			c.Later(func() { instance.SecurityAttributesState = "STABLE" })
+		}
 		if failure != "" {
 			return
 		}
@@ -76,8 +74,8 @@ func (c *Cloud) updateInstance(in call) (sim.Response, *refusal) {
 }
 
 // hardware returns the values that only a restart can change.
-func (i *Instance) hardware() []any {
-	return []any{i.Shape, i.ShapeConfig, i.PlatformConfig, i.LaunchOptions, i.FaultDomain, i.DedicatedVMHostID}
+func (i *Instance) hardware() []byte {
+	return encode([]any{i.Shape, i.ShapeConfig, i.PlatformConfig, i.LaunchOptions, i.FaultDomain, i.DedicatedVMHostID})
 }
 
 // relabel applies the fields that take effect at once.
