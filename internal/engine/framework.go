@@ -55,10 +55,12 @@ func (s served) Create(ctx context.Context, req resource.CreateRequest, resp *re
 	resp.Diagnostics = r.diags
 }
 
-// Read is the read that follows an import, which has set the identity.
+// Read is the read that follows an import.
 func (s served) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	r := s.newRun(reading)
-	resp.State.Raw = s.root.toTerraform(r.refreshWithNotes(ctx, r.accept(req.State.Raw, unknownOutput), resp.Private))
+	imported := r.accept(req.State.Raw, unknownOutput)
+	resp.State.Raw = s.root.toTerraform(r.refreshWithNotes(ctx, imported, resp.Private))
+	r.identify(resp.Identity, imported)
 	resp.Diagnostics = r.diags
 }
 
