@@ -9,7 +9,7 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
-const deletesInstances = "deletes instances, with any disk that is not a storage volume; they come back with new ids and addresses"
+const deletesInstances = "deletes instances and their local disks"
 
 // Persistence counts only in a suspended orchestration. So it is written before
 // a suspension begins and after one ends: the other order would delete an
@@ -20,7 +20,7 @@ var (
 	persistAfterwards = t.Step("changing persistence", persistIfSuspending(false)).Calls("UpdateObject")
 
 	changeState = t.Step("changing the desired state", updateOrchestration).Calls("UpdateOrchestration").
-			DisruptsIf(deletesInstances, "an instance that exists is not part of the new state", endsAnInstance)
+			DisruptsIf(deletesInstances, "the new state does not keep them", endsAnInstance)
 	// After changeState, which sends the description and the tags too, this has nothing left to write.
 	describe = t.Step("changing the description and tags", updateOrchestration).Calls("UpdateOrchestration")
 )
