@@ -3,6 +3,7 @@ package aws
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -42,6 +43,18 @@ var instances = acctest.Resource[*awssim.Cloud]{
 		cloud.Edit(id, func(i *awssim.Instance) { running = i.State == "running" })
 		return running
 	},
+}
+
+// TestMain hides the user's own settings, which the SDK reads from the process.
+func TestMain(m *testing.M) {
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.HasPrefix(name, "AWS_") || strings.HasPrefix(name, "TF_AWS_") {
+			_ = os.Unsetenv(name)
+		}
+	}
+	_ = os.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+	m.Run()
 }
 
 func spareInterface(n int) string { return fmt.Sprintf("eni-0aaaaaaaaaaaaaa%02d", n) }
