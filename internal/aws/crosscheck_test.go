@@ -48,10 +48,11 @@ func TestCrosscheck_upstream(t *testing.T) {
 	on := func(overlay ...string) string { return need(acctest.Overlay(instances.Base, lines(overlay...)))(t) }
 	rich := acctest.FixtureBody(t, "testdata/rich/main.tf")
 	bodies := map[string]string{
-		"minimal":     acctest.FixtureBody(t, "testdata/minimal/main.tf"),
-		"rich":        rich,
-		"template":    on(fromTemplate, template(set("name", "web")), "lifecycle { ignore_changes = [user_data] }"),
-		"spot":        on(spot(persistent, `max_price = "0.1"`), `volume_tags = { Backup = "daily" }`, `user_data_base64 = "H4v/AA=="`),
+		"minimal":  acctest.FixtureBody(t, "testdata/minimal/main.tf"),
+		"rich":     rich,
+		"template": on(fromTemplate, template(set("name", "web")), "lifecycle { ignore_changes = [user_data] }"),
+		"spot": on(block("instance_market_options", `market_type = "spot"`, block("spot_options", persistent, `max_price = "0.1"`)),
+			`volume_tags = { Backup = "daily" }`, `user_data_base64 = "H4v/AA=="`),
 		"default_vpc": on("subnet_id = null", `security_groups = ["ssh"]`, block("ephemeral_block_device", `device_name = "/dev/sdb"`, `virtual_name = "ephemeral0"`)),
 		"interface":   on("subnet_id = null", block("network_interface", set("network_interface_id", spareInterface(0)), "device_index = 0")),
 		"options": on(`instance_type = "m5.xlarge"`, "associate_public_ip_address = true", `secondary_private_ips = ["10.20.1.9"]`, "ipv6_address_count = 2",

@@ -3,6 +3,7 @@ package aws
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -29,7 +30,7 @@ var instanceResource = engine.Resource[instance, *client]{
 	Steps: t.Steps(
 		// What can be refused without an outage comes before the stop.
 		retag, retagVolumes, setProfile, setMonitoring, setShutdownBehavior, setTerminationProtection, setMaintenance, setMetadata,
-		setGroups, setSourceDestCheck, setSecondaryIPs, setIPv6, choosePrimaryIPv6, setPublicIP, setInterfaceDeletion,
+		setGroups, setGroupIDs, setSourceDestCheck, setSecondaryIPs, setIPv6, choosePrimaryIPv6, setPublicIP, setInterfaceDeletion,
 		reshapeVolumes, setVolumeDeletion, liftStopProtection,
 		resize, setCPU, setEBSOptimized, setUserData, setHostGroup, setReservation, setDNS,
 		setDNSRecords, setCredits, addStopProtection,
@@ -126,8 +127,15 @@ func sameHibernation(_ context.Context, op *op) (bool, error) {
 func checkPlan(_ context.Context, op *op) error {
 	warnOfEncodedUserData(op)
 	warnOfUnusedCredits(op)
+	if count := len(op.New.TagsAll); count > mostTags {
+		return fmt.Errorf("tags and default_tags make %d tags; keep at most %d", count, mostTags)
+	}
 	if op.Old == nil {
 		return errors.Join(each(op.New.volumes(), checkSpeed)...)
+	}
+	if protected := from(op.Old.TerminationProtection) || from(op.Old.StopProtection); protected && !op.Old.ForceDestroy && op.ReplacedBy() != nil {
+		op.Warn("EC2 will refuse to terminate it for this replacement",
+			"disable_api_termination or disable_api_stop is on. First apply a change that turns it off, or that sets force_destroy = true.")
 	}
 	// Only the resource's own region can move it. A provider block that names
 	// another is more likely a slip than a wish for a new server.

@@ -11,10 +11,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
-// searchTime bounds the search for an instance whose launch got no answer.
-const searchTime = 5 * time.Second
+const (
+	// launchGrace lets the answer that holds the id arrive after Ctrl-C.
+	launchGrace = 5 * time.Second
+	// searchTime bounds the search for an instance whose launch got no answer.
+	searchTime = 5 * time.Second
+)
 
 func create(ctx context.Context, op *op) error {
 	c, m := op.Client, op.New
@@ -73,10 +78,12 @@ func (c *client) launchInput(ctx context.Context, m *instance) (*ec2.RunInstance
 
 // launch returns the instance whenever there is one, with an error too.
 func (c *client) launch(ctx context.Context, input *ec2.RunInstancesInput) (*described, error) {
+	callCtx, cancelCall := wait.WithGrace(ctx, launchGrace)
+	defer cancelCall()
 	var out *ec2.RunInstancesOutput
 	err := repeatWhile(ctx, forNewThing, isProfileTooNew, func() error {
 		return persist(ctx, briefly, func() (err error) {
-			out, err = call(ctx, c.ec2.RunInstances, input)
+			out, err = call(callCtx, c.ec2.RunInstances, input)
 			return err
 		})
 	})

@@ -42,7 +42,7 @@ var networkRows = t.Rows(
 		Optional().Computed().SameWhen(sameGroups).ChangesIf(groupNamesChange).Checked(checkGroupsAgree, "vpc_security_group_ids").Updates(setGroups),
 	t.StringSet("vpc_security_group_ids", "The ids of the primary interface's security groups.").
 		Optional().Computed().Clearable().SameWhen(groupsLeftToEC2).Follows("security_groups").
-		Updates(setGroups).RefusedIf("it leaves no group", checkSomeGroup),
+		Updates(setGroupIDs).RefusedIf("it leaves no group", checkSomeGroup),
 	t.Bool("source_dest_check", "Whether EC2 drops traffic that is not from or for the instance. Turn it off for a router or a NAT.").
 		Optional().Default(true).SameWhen(interfaceIsBorrowed).Updates(setSourceDestCheck),
 

@@ -39,18 +39,27 @@ var setSourceDestCheck = newStep("changing the source/destination check", func(c
 	return op.Client.sendSourceDestCheck(ctx, op.Old, op.New.SourceDestCheck)
 }, modifyInterface)
 
+func (c *client) sendGroups(ctx context.Context, m *instance, ids []string) error {
+	return c.modifyEither(ctx, m, ec2.ModifyNetworkInterfaceAttributeInput{Groups: ids}, ec2.ModifyInstanceAttributeInput{Groups: ids})
+}
+
+var setGroupIDs = newStep("changing the security groups", func(ctx context.Context, op *op) error {
+	return op.Client.sendGroups(ctx, op.Old, op.New.GroupIDs)
+}, modifyInterface)
+
 var setGroups = newStep("changing the security groups", func(ctx context.Context, op *op) error {
-	ids := op.New.GroupIDs
-	if !op.Changed("vpc_security_group_ids") {
-		live, err := op.Client.describe(ctx, op.Old.ID)
-		if err == nil {
-			ids, err = op.Client.groupIDs(ctx, from(live.VpcId), op.New.Groups)
-		}
-		if err != nil {
-			return err
-		}
+	if op.Changed("vpc_security_group_ids") {
+		return nil // It lists the same groups.
 	}
-	return op.Client.modifyEither(ctx, op.Old, ec2.ModifyNetworkInterfaceAttributeInput{Groups: ids}, ec2.ModifyInstanceAttributeInput{Groups: ids})
+	live, err := op.Client.describe(ctx, op.Old.ID)
+	if err != nil {
+		return err
+	}
+	ids, err := op.Client.groupIDs(ctx, from(live.VpcId), op.New.Groups)
+	if err != nil {
+		return err
+	}
+	return op.Client.sendGroups(ctx, op.Old, ids)
 }, modifyInterface, "ec2:DescribeSecurityGroups")
 
 var setPublicIP = newStep("changing the public address", func(ctx context.Context, op *op) error {

@@ -17,7 +17,7 @@ var placementRows = t.Rows(
 		Optional().Computed().OneOf(choices[types.Tenancy]()...).Follows("host_resource_group_arn").Replaces(),
 	t.String("host_id", "The dedicated host.").Optional().Computed().Follows("host_resource_group_arn").Replaces(),
 	stopping(t.String("host_resource_group_arn", "The group of dedicated hosts to run in, which makes the tenancy `host`."), setHostGroup).
-		Optional().Computed().Valid(validARN).ConflictsWith("placement_group", "placement_group_id").Checked(checkHostTenancy, "tenancy").HiddenUpstream(),
+		Optional().Computed().ValidOrEmpty(validARN).ConflictsWith("placement_group", "placement_group_id").Checked(checkHostTenancy, "tenancy").HiddenUpstream(),
 	t.String("placement_group", "The name of the placement group.").Optional().Computed().ConflictsWith("placement_group_id").Replaces(),
 	t.String("placement_group_id", "The id of the placement group.").Optional().Computed().Replaces(),
 	t.Number("placement_partition_number", "The partition within a partition placement group, or 0.").Optional().Computed().AtLeast(0).Replaces(),
@@ -30,7 +30,7 @@ var placementRows = t.Rows(
 		t.Block("capacity_reservation_target", "The reservations to use.",
 			stopping(t.String("capacity_reservation_id", "One reservation."), setReservation).Optional().
 				RequiredUnless("capacity_reservation_resource_group_arn").ConflictsWith("capacity_reservation_resource_group_arn"),
-			stopping(t.String("capacity_reservation_resource_group_arn", "A group of reservations."), setReservation).Optional().Valid(validARN),
+			stopping(t.String("capacity_reservation_resource_group_arn", "A group of reservations."), setReservation).Optional().ValidOrEmpty(validARN),
 		).Optional().ByFields(),
 	).Optional().Computed().ByFields(),
 
@@ -41,11 +41,11 @@ var placementRows = t.Rows(
 			t.String("instance_interruption_behavior", "What EC2 does when it takes the capacity back.").
 				Optional().Computed().OneOf(choices[types.InstanceInterruptionBehavior]()...).Replaces(),
 			t.String("max_price", "The most to pay for an hour, in US dollars. It is compared as a number.").
-				Optional().Computed().Valid(unless(`must be a number, such as "0.05"`, isPrice)).SameIf(samePrice).Replaces(),
+				Optional().Computed().ValidOrEmpty(unless(`must be a number, such as "0.05"`, isPrice)).SameIf(samePrice).Replaces(),
 			t.String("spot_instance_type", "Whether the request outlives an interruption.").
 				Optional().Computed().OneOf(choices[types.SpotInstanceType]()...).Replaces(),
 			t.String("valid_until", "When a persistent request ends, in RFC 3339. It is compared as a time.").
-				Optional().Computed().Valid(unless("must be a time such as 2030-01-31T12:00:00Z", isTime)).SameIf(sameTime).Replaces(),
+				Optional().Computed().ValidOrEmpty(unless("must be a time such as 2030-01-31T12:00:00Z", isTime)).SameIf(sameTime).Replaces(),
 		).Optional().Computed().ByFields(),
 	).Optional().Computed().Replaces(),
 	t.String("instance_lifecycle", "The market that the instance was bought in, such as `spot`, or empty if on demand.").Computed(),

@@ -22,7 +22,7 @@ var templateRows = t.Rows(
 		t.String("id", "The template's id.").Optional().Computed().RequiredUnless("name").ConflictsWith("name").Replaces(),
 		t.String("name", "The template's name.").Optional().Computed().Replaces(),
 		t.String("version", "A version number, `$Default` or `$Latest`. An alias that moves on to another version is a change.").
-			Optional().Default(defaultVersion).Valid(unless("must be a number, $Default or $Latest", versionForm.MatchString)).
+			Optional().Default(defaultVersion).ValidOrEmpty(unless("must be a number, $Default or $Latest", versionForm.MatchString)).
 			SameWhen(sameVersion).Recorded().ReplacesIf("it stands for another version than the instance was launched from", changesVersion),
 	).Optional().Replaces(),
 )

@@ -18,7 +18,7 @@ var userDataRows = t.Rows(
 	userDataRow("user_data", "Data for the instance to read as it boots, at most 16384 bytes. Text that is valid base64 counts as already encoded. "+
 		"Removing it clears it. What a launch template supplied is left alone.").ConflictsWith("user_data_base64"),
 	userDataRow("user_data_base64", "`user_data` in base64, for bytes that are not text. Moving the same bytes between the two is no change.").
-		Valid(unless("must be base64; put plain text in user_data", isBase64)),
+		ValidOrEmpty(unless("must be base64; put plain text in user_data", isBase64)),
 	t.Bool("user_data_replace_on_change", "Makes a change of user data replace the instance.").Optional().Default(false).Local(),
 )
 

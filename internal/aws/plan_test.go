@@ -2,6 +2,7 @@ package aws
 
 import (
 	"path"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -179,6 +180,13 @@ func TestAccAWSInstance_badInput(t *testing.T) {
 	} {
 		session.TryApply(config).WantError(want).WantWrites()
 	}
+
+	full := tags{}
+	for n := range 50 {
+		full[strconv.Itoa(n)] = "x"
+	}
+	session.Provider = awsBlock(block("default_tags", `tags = { a = "1" }`))
+	session.Plan(set("tags", full)).WantError("make 51 tags")
 }
 
 func TestAccAWSInstance_warnings(t *testing.T) {
@@ -186,6 +194,8 @@ func TestAccAWSInstance_warnings(t *testing.T) {
 	session := instances.Session(t)
 	session.Plan(set("user_data", "test")).WantWarning("taken as base64")
 	session.Plan(set("tags_all", tags{"a": "1"})).WantWarning("tags_all cannot be chosen")
+
+	created(t, "disable_api_termination = true").Plan(set("ami", awssim.OtherImage)).Want(acctest.Replace).WantWarning("refuse to terminate")
 
 	credits := block("credit_specification", `cpu_credits = "standard"`)
 	session.Apply(lines(credits, set("instance_type", "m5.large"))).WantWarning("m5.large is not a burstable type")

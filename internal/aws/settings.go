@@ -99,11 +99,11 @@ type serviceURLs struct {
 func settingRows() []engine.Row[settings, engine.NoClient] {
 	var s engine.SettingsTable[settings]
 	session := s.Rows(
-		s.String("role_arn", "The role to assume.").Optional().Valid(validARN),
+		s.String("role_arn", "The role to assume.").Optional().ValidOrEmpty(validARN),
 		s.String("session_name", "The name of the session, as CloudTrail shows it.").Optional(),
-		s.String("duration", "How long a session lasts, from `15m` to `12h`.").Optional().Valid(validSessionLength),
-		s.String("policy", "A JSON policy that narrows the session's permissions.").Optional().Valid(validJSON),
-		s.StringSet("policy_arns", "Managed policies that narrow the session's permissions.").Optional().Valid(validARN),
+		s.String("duration", "How long a session lasts, from `15m` to `12h`.").Optional().ValidOrEmpty(validSessionLength),
+		s.String("policy", "A JSON policy that narrows the session's permissions.").Optional().ValidOrEmpty(validJSON),
+		s.StringSet("policy_arns", "Managed policies that narrow the session's permissions.").Optional().ValidOrEmpty(validARN),
 	)
 	return s.Rows(
 		s.String("region", "The region of resources that set none of their own.").Optional().Env("AWS_REGION", "AWS_DEFAULT_REGION"),
@@ -132,7 +132,7 @@ func settingRows() []engine.Row[settings, engine.NoClient] {
 		s.Bool("skip_requesting_account_id", "With `skip_credentials_validation`, never looks the account up. An instance in another account then seems to be gone.").Optional(),
 		s.Bool("skip_region_validation", "Accepts a region that is not named as AWS names them.").Optional(),
 		s.Bool("skip_metadata_api_check", "Takes no credentials from the instance metadata service.").Optional().Env("AWS_EC2_METADATA_DISABLED"),
-		s.String("ec2_metadata_service_endpoint", "The URL of the instance metadata service.").Optional().Valid(validURL),
+		s.String("ec2_metadata_service_endpoint", "The URL of the instance metadata service.").Optional().ValidOrEmpty(validURL),
 		s.String("ec2_metadata_service_endpoint_mode", "Which standard address of the instance metadata service to use.").Optional().OneOf("", "IPv4", "IPv6"),
 
 		s.Block("default_tags", "Tags for every instance and its volumes. Each variable `TF_AWS_DEFAULT_TAGS_<key>` adds one. The block wins over a variable, and a resource over both.",
@@ -144,17 +144,17 @@ func settingRows() []engine.Row[settings, engine.NoClient] {
 		).Optional(),
 
 		s.Blocks("endpoints", "URLs to use in place of AWS's. They win over `AWS_ENDPOINT_URL` and its forms for one service.",
-			s.String("ec2", "The URL of EC2.").Optional().Valid(validURL),
-			s.String("sts", "The URL of STS.").Optional().Valid(validURL),
-			s.String("sso", "The URL of IAM Identity Center's portal.").Optional().Valid(validURL),
-			s.String("kms", "The URL of KMS, which is asked only what key an alias names.").Optional().Valid(validURL),
+			s.String("ec2", "The URL of EC2.").Optional().ValidOrEmpty(validURL),
+			s.String("sts", "The URL of STS.").Optional().ValidOrEmpty(validURL),
+			s.String("sso", "The URL of IAM Identity Center's portal.").Optional().ValidOrEmpty(validURL),
+			s.String("kms", "The URL of KMS, which is asked only what key an alias names.").Optional().ValidOrEmpty(validURL),
 		).Optional(),
 		s.Bool("use_fips_endpoint", "Uses AWS's FIPS endpoints.").Optional(),
 		s.Bool("use_dualstack_endpoint", "Uses AWS's endpoints for both IPv4 and IPv6.").Optional(),
 		s.Number("max_retries", "How often a throttled or failed call is repeated. If unset, `AWS_MAX_ATTEMPTS` or the profile decides, or else it is 25.").Optional().AtLeast(0),
 		s.String("retry_mode", "Whether throttling also slows later calls down, as `adaptive` does.").Optional().OneOf("", "standard", "adaptive").Env("AWS_RETRY_MODE"),
-		s.String("http_proxy", "The proxy for HTTP, in place of `HTTP_PROXY`. It serves HTTPS too if nothing else names a proxy for that.").Optional().Valid(validProxy),
-		s.String("https_proxy", "The proxy for HTTPS, in place of `HTTPS_PROXY`.").Optional().Valid(validProxy),
+		s.String("http_proxy", "The proxy for HTTP, in place of `HTTP_PROXY`. It serves HTTPS too if nothing else names a proxy for that.").Optional().ValidOrEmpty(validProxy),
+		s.String("https_proxy", "The proxy for HTTPS, in place of `HTTPS_PROXY`.").Optional().ValidOrEmpty(validProxy),
 		s.String("no_proxy", "The comma-separated hosts to reach without a proxy, in place of `NO_PROXY`.").Optional(),
 		s.String("custom_ca_bundle", "A PEM file of the certificate authorities to trust.").Optional().Env("AWS_CA_BUNDLE"),
 		s.Bool("insecure", "Accepts any TLS certificate.").Optional(),
@@ -163,10 +163,10 @@ func settingRows() []engine.Row[settings, engine.NoClient] {
 
 var regionForm = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`)
 
-// unless makes a check of a string, which lets "" pass as unset.
+// unless makes a check of a predicate.
 func unless(remedy string, valid func(string) bool) func(string) error {
 	return func(text string) error {
-		if text == "" || valid(text) {
+		if valid(text) {
 			return nil
 		}
 		return errors.New(remedy)
