@@ -51,6 +51,7 @@ linters:
             - "!$test"
             - "!**/internal/acctest/**"
             - "!**/internal/cmd/**"
+            - "!**/internal/fixes/**"
             - "!**/internal/sandbox/**"
           deny:
             - pkg: github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox

@@ -38,7 +38,7 @@ func TestBind_refusesATableThatCouldLie(t *testing.T) {
 		{"no field of", rows{name.Computed(), table.String("other", "Another.").Computed()}, nil},
 		{"does not fit the row", rows{table.Bool("name", "A name.").Computed()}, nil},
 		{"default's type", rows{name.Optional().Default(1).Local()}, nil},
-		{`names "nmae"`, rows{name.Computed().Follows("nmae")}, nil},
+		{`names "title"`, rows{name.Computed().Follows("title")}, nil},
 		{"no description", rows{table.String("name", "").Computed()}, nil},
 	} {
 		cloud := example

@@ -79,7 +79,7 @@ func (c Cloud[S, C]) Serve(process Process, policy *Policy) *Service {
 		return typed, err
 	}
 	for _, res := range c.Resources {
-		service.resources = append(service.resources, res.bind(client, policy))
+		service.resources = append(service.resources, res.Bind(client, policy))
 	}
 	return service
 }

@@ -88,7 +88,7 @@ func (p planner) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 	}
 	resp := &tfprotov6.PlanResourceChangeResponse{
 		PlannedState: req.ProposedNewState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity,
-		UnsafeToUseLegacyTypeSystem: true, //nolint:staticcheck // No other switch allows computed blocks.
+		UnsafeToUseLegacyTypeSystem: true,
 	}
 	if destroys, err := req.ProposedNewState.IsNull(); destroys || err != nil {
 		return resp, err

@@ -68,7 +68,8 @@ type Identity[M any] struct {
 
 // ResourceOf is a Resource with the client C and any model.
 type ResourceOf[C any] interface {
-	bind(client func(context.Context) (C, error), policy *Policy) *definition
+	// Bind is for the engine. It ties the table to the model and to a client.
+	Bind(client func(context.Context) (C, error), policy *Policy) *definition
 }
 
 // definition is a Resource without its type parameters.
@@ -100,7 +101,8 @@ type identity struct {
 	parse              func(map[string]string) (value, error)
 }
 
-func (res Resource[M, C]) bind(client func(context.Context) (C, error), policy *Policy) *definition {
+// Bind implements ResourceOf.
+func (res Resource[M, C]) Bind(client func(context.Context) (C, error), policy *Policy) *definition {
 	root, err := bind(reflect.TypeFor[M](), attributesOf(res.Rows))
 	def := &definition{
 		typeName: res.Type, description: res.Description, version: res.Version, root: root,

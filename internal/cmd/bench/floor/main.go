@@ -31,7 +31,7 @@ func (floor) ReadResource(_ context.Context, req *tfprotov6.ReadResourceRequest)
 func (floor) PlanResourceChange(_ context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	return &tfprotov6.PlanResourceChangeResponse{
 		PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity,
-		UnsafeToUseLegacyTypeSystem: true, //nolint:staticcheck // As in the real provider.
+		UnsafeToUseLegacyTypeSystem: true,
 	}, nil
 }
 
