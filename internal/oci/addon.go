@@ -45,6 +45,7 @@ type addonError struct {
 
 type addonOp = engine.Op[addon, *client]
 
+// The SDK does not escape what it puts in a path, so these allow nothing that needs it.
 var (
 	validClusterID = matching(`ocid1\.[\w.-]+`, "must be the OCID of a cluster, such as ocid1.cluster.oc1.phx.aaaa")
 	validAddonName = matching(`\w[\w.-]*`, "must be the name of an add-on, such as CertManager")

@@ -67,7 +67,7 @@ func settingRows() []engine.Row[settings, engine.NoClient] {
 		t.Strings("ignore_defined_tags", "Defined tags, as `Namespace.key`, that stay on an instance and its VNIC "+
 			"unless the configuration names them. `Oracle-Tags.*` always do.").Optional().MaxItems(100),
 		t.Bool("dual_stack_endpoint_enabled", "Whether to use the endpoints that also speak IPv6, where a service has one.").Optional(),
-		t.String("endpoint", "A URL that takes every OCI call. It outranks `CLIENT_HOST_OVERRIDES`.").Optional().Valid(validEndpoint),
+		t.String("endpoint", "A URL that takes every OCI call. It outranks `CLIENT_HOST_OVERRIDES`.").Optional().ValidOrEmpty(validEndpoint),
 	)
 }
 
@@ -78,7 +78,7 @@ func variables(setting string) []string {
 
 func validEndpoint(endpoint string) error {
 	parsed, err := url.Parse(strings.TrimSuffix(endpoint, "/"))
-	if endpoint == "" || err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https") &&
+	if err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https") &&
 		*parsed == (url.URL{Scheme: parsed.Scheme, Host: parsed.Host}) {
 		return nil
 	}

@@ -57,9 +57,22 @@ func crosscheckBodies(t *testing.T) map[string]string {
 		t.Fatal(err)
 	}
 	return map[string]string{
-		"oci_core_instance.seed":         acctest.FixtureBody(t, instanceFixture+"main.tf"),
-		"oci_core_instance.rich":         richBody,
-		"oci_core_instance.plain":        placed + fixedShape + quoted("image", imageOne) + "\n" + quoted("subnet_id", subnet),
+		"oci_core_instance.seed":  acctest.FixtureBody(t, instanceFixture+"main.tf"),
+		"oci_core_instance.rich":  richBody,
+		"oci_core_instance.plain": placed + fixedShape + quoted("image", imageOne) + "\n" + quoted("subnet_id", subnet),
+		"oci_core_instance.metal": lines(placed, `shape = "BM.Standard.E4.128"`, `state = "STOPPED"`, `ipxe_script = "#!ipxe"`,
+			"compute_cluster_id = "+ocid("computecluster", "one"), "is_pv_encryption_in_transit_enabled = true",
+			fromImage("ocid1.image.oc1.phx.windows", quoted("kms_key_id", keyOne), "boot_volume_vpus_per_gb = 20"),
+			vnic("assign_public_ip = false", "assign_private_dns_record = false", "assign_ipv6ip = true",
+				block("ipv6address_ipv6subnet_cidr_pair_details", `ipv6address = "2001:db8::1"`)),
+			block("platform_config", `type = "AMD_MILAN_BM"`, `numa_nodes_per_socket = "NPS2"`, "are_virtual_instructions_enabled = false"),
+			block("licensing_configs", `type = "WINDOWS"`, `license_type = "BRING_YOUR_OWN_LICENSE"`),
+			block("availability_config", "is_live_migration_preferred = false"),
+			block("preemptible_instance_config", block("preemption_action", `type = "TERMINATE"`)),
+			block("placement_constraint_details", `type = "HOST_GROUP"`, "compute_host_group_id = "+ocid("computehostgroup", "one")),
+			block("launch_volume_attachments", `type = "iscsi"`,
+				block("launch_create_volume_details", `volume_creation_type = "ATTRIBUTES"`, "size_in_gbs = 50")),
+		),
 		"oci_containerengine_addon.seed": acctest.FixtureBody(t, addonFixture+"main.tf"),
 	}
 }

@@ -43,10 +43,13 @@ func checkLaunch(op *instanceOp) error {
 			problems = append(problems, fmt.Errorf("a new instance needs %s; set it", names[0]))
 		}
 	}
-	if s := value(op.New.Source); !s.isBootVolume() {
-		if err := checkDiskSize(s.Size); err != nil {
-			problems = append(problems, fmt.Errorf("source_details.boot_volume_size_in_gbs: %w", err))
-		}
+	source := value(op.New.Source)
+	if err := checkDiskSize(source.Size); err != nil && !source.isBootVolume() {
+		problems = append(problems, fmt.Errorf("source_details.boot_volume_size_in_gbs: %w", err))
+	}
+	if source.isBootVolume() && !op.New.keepsBootVolume() {
+		op.Warn("the instance takes its source volume with it", "The instance boots from an existing volume, which a destroy deletes. "+
+			"So do -replace and the apply after a failed create, which then has nothing to boot from. To keep it, set preserve_boot_volume = true.")
 	}
 	return errors.Join(problems...)
 }

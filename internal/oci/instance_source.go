@@ -51,9 +51,9 @@ func sourceRows() []instanceRow {
 				launchOnly(t.String("operating_system_version", "The version of that system.")),
 			).Optional().Computed().NeverReturned().Replaces(),
 			t.String("boot_volume_size_in_gbs", "The boot volume's size, from 50 to 32768 GB. Growing it leaves the partitions as they are.").
-				Optional().Computed().Valid(validInteger).SameIf(sameInteger).RefusedIf("the volume would shrink", refuseShrinking).Updates(resizeDisk),
+				Optional().Computed().ValidOrEmpty(validInteger).SameIf(sameInteger).RefusedIf("the volume would shrink", refuseShrinking).Updates(resizeDisk),
 			t.String("boot_volume_vpus_per_gb", "The boot volume's performance: 10, 20, or 30 to 120.").
-				Optional().Computed().Valid(validVPUs).SameIf(sameInteger).Updates(resizeDisk),
+				Optional().Computed().ValidOrEmpty(validVPUs).SameIf(sameInteger).Updates(resizeDisk),
 			t.String("kms_key_id", "The Vault key that encrypts the boot volume. While it is unset, a key that was set elsewhere stays.").
 				Optional().Updates(rekeyDisk).HiddenUpstream(),
 			t.Bool("is_preserve_boot_volume_enabled", "The same as `preserve_boot_volume`.").Optional().Local(),
@@ -84,7 +84,7 @@ func sourceFits(op *instanceOp) error {
 }
 
 func validVPUs(written string) error {
-	if vpus := value(integer(written)); written != "" && vpus != 10 && vpus != 20 && (vpus < 30 || vpus > 120) {
+	if vpus := value(integer(written)); vpus != 10 && vpus != 20 && (vpus < 30 || vpus > 120) {
 		return fmt.Errorf("must be 10, 20, or from 30 to 120, not %q", written)
 	}
 	return nil

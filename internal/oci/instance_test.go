@@ -6,6 +6,7 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/ocisim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
 )
 
 // rich sets most of what an instance can report, and some of what it cannot.
@@ -152,6 +153,11 @@ func TestAccOCICoreInstance_replacementKeepsItsSource(t *testing.T) {
 	s.Apply(preserve+fromVolume(own, "boot_volume_size_in_gbs = 80", quoted("kms_key_id", keyOne))).
 		WantWrites("TerminateInstance", "LaunchInstance", "UpdateBootVolume", "UpdateBootVolumeKmsKey")
 	s.Record().Check(t, facts{"BootVolume.id": own, "BootVolume.sizeInGBs": "80", "BootVolume.kmsKeyId": keyOne})
+
+	// A taint or -replace cannot be seen, so the create warns of them.
+	s = instances.Session(t)
+	s.Plan(fromVolume(spareVolume)).WantWarning("takes its source volume with it", "preserve_boot_volume")
+	s.Plan(preserve + fromVolume(spareVolume)).Want(acctest.Create).WantNoWarning()
 }
 
 func TestAccOCICoreInstance_dataVolumes(t *testing.T) {
@@ -237,6 +243,11 @@ func TestAccOCICoreInstance_failedLaunch(t *testing.T) {
 	s.Cloud.FailNextWork("the host failed")
 	s.TryApply("").WantError("TERMINATED", "the host failed")
 	s.Apply("").WantWrites("LaunchInstance")
+
+	s = instances.Session(t)
+	s.Provider = block("oci", "disable_auto_retries = true")
+	s.Cloud.Inject(sim.Fault{Kind: sim.AnswerLost, Operation: "LaunchInstance"})
+	s.TryApply("").WantError(compartment, "import it")
 }
 
 func TestAccOCICoreInstance_async(t *testing.T) {

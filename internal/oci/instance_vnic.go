@@ -38,32 +38,32 @@ type ipv6Pair struct {
 	ID      string `tf:"ipv6id"`
 }
 
-var validHostname = matching(`|[A-Za-z0-9][A-Za-z0-9-]{0,62}`, "must be at most 63 letters, digits and hyphens, with no hyphen first")
+var validHostname = matching(`[A-Za-z0-9][A-Za-z0-9-]{0,62}`, "must be at most 63 letters, digits and hyphens, with no hyphen first")
 
 func vnicRows() []instanceRow {
 	return t.Rows(
 		t.Block("create_vnic_details", "The primary VNIC.", append(tagRows(editVNIC, editVNIC),
 			t.String("subnet_id", "Its subnet.").Optional().Computed().ConflictsWith("vlan_id").Replaces(),
 			t.String("vlan_id", "Its VLAN, in place of a subnet.").Optional().Computed().Replaces(),
-			t.String("private_ip", "Its private address.").Optional().Computed().Valid(validAddress).Replaces(),
+			t.String("private_ip", "Its private address.").Optional().Computed().ValidOrEmpty(validAddress).Replaces(),
 			launchOnly(t.String("private_ip_id", "The OCID of a reserved private address to use.")).ConflictsWith("private_ip"),
 			t.String("subnet_cidr", "The block of the subnet to take the private address from.").Optional().Computed().NeverReturned().
-				Valid(validCIDR).ConflictsWith("private_ip", "private_ip_id").ReplacesIf("it had a value", rule(hadValue)).Recorded(),
+				ValidOrEmpty(validCIDR).ConflictsWith("private_ip", "private_ip_id").ReplacesIf("it had a value", rule(hadValue)).Recorded(),
 			t.String("assign_public_ip", "Whether it has a public address. `false` deletes an ephemeral one and never a reserved one. "+
-				"It must be `false` in a private subnet or a VLAN.").Optional().Default("true").Valid(validTruth).SameIf(sameTruth).
+				"It must be `false` in a private subnet or a VLAN.").Optional().Default("true").ValidOrEmpty(validTruth).SameIf(sameTruth).
 				Checked(noPublicIPInVLAN, "vlan_id").Updates(readdress).HiddenUpstream(),
 			t.Bool("assign_private_dns_record", "Whether it gets a DNS record. It does unless this is `false`.").Optional().NeverReturned().
 				Checked(hostnameNeedsDNSRecord, "hostname_label").SameWhen(isUpstreamsUnset).
 				ReplacesIf("it differs from the value that the launch is known to have used", dnsRecordChanges).Recorded(),
 			launchOnly(t.Bool("assign_ipv6ip", "Whether it gets an IPv6 address.")),
 			launchOnly(t.Blocks("ipv6address_ipv6subnet_cidr_pair_details", "An IPv6 address to assign.",
-				launchOnly(t.String("ipv6address", "The address.")).Valid(validAddress).SameIf(sameAddress),
-				launchOnly(t.String("ipv6subnet_cidr", "The prefix of the subnet to take it from.")).Valid(validCIDR),
+				launchOnly(t.String("ipv6address", "The address.")).ValidOrEmpty(validAddress).SameIf(sameAddress),
+				launchOnly(t.String("ipv6subnet_cidr", "The prefix of the subnet to take it from.")).ValidOrEmpty(validCIDR),
 				launchOnly(t.String("ipv6id", "The OCID of a reserved address to use.")),
 			)),
 			t.String("display_name", "Its name in the console.").Optional().Computed().MaxLength(longestName).Updates(editVNIC),
 			t.String("hostname_label", "Its host name, in any case. It is unique in the subnet.").Optional().Computed().Clearable().
-				Valid(validHostname).SameIf(strings.EqualFold).Updates(editVNIC),
+				ValidOrEmpty(validHostname).SameIf(strings.EqualFold).Updates(editVNIC),
 			t.StringSet("nsg_ids", "Its network security groups.").Optional().Computed().ClearedOnRemoval().ConflictsWith("vlan_id").Updates(editVNIC),
 			t.Bool("skip_source_dest_check", "Whether it may forward traffic of other addresses.").Optional().Computed().Updates(editVNIC),
 		)...).Optional().Computed().ByFields(),
@@ -73,7 +73,7 @@ func vnicRows() []instanceRow {
 			Replaces(),
 		t.String("hostname_label", "The primary VNIC's host name, in any case.").Optional().Computed().Deprecated("Use create_vnic_details.hostname_label.").
 			Checked(agreesWith("create_vnic_details.hostname_label", func(i *instance) string { return value(i.VNIC).HostnameLabel }), "create_vnic_details.hostname_label").
-			Valid(validHostname).SameIf(strings.EqualFold).Follows("create_vnic_details.hostname_label").Replaces(),
+			ValidOrEmpty(validHostname).SameIf(strings.EqualFold).Follows("create_vnic_details.hostname_label").Replaces(),
 		t.String("private_ip", "The primary VNIC's private address.").Computed(),
 		t.String("public_ip", "The primary VNIC's public address, or empty.").Computed().Follows("create_vnic_details.assign_public_ip"),
 	)

@@ -41,7 +41,7 @@ func volumeRows() []instanceRow {
 		launchOnly(t.Block("launch_create_volume_details", "A volume to create.",
 			required(t.String("volume_creation_type", "How it is made, in any case.")).SameIf(strings.EqualFold).OneOf("ATTRIBUTES"),
 			required(t.String("size_in_gbs", "Its size, in GB.")).Valid(validVolumeSize).SameIf(sameInteger),
-			launchOnly(t.String("vpus_per_gb", "Its performance.")).Valid(validInteger).SameIf(sameInteger),
+			launchOnly(t.String("vpus_per_gb", "Its performance.")).ValidOrEmpty(validInteger).SameIf(sameInteger),
 			launchOnly(t.String("compartment_id", "Its compartment, if not the instance's.")),
 			launchOnly(t.String("display_name", "Its name in the console.")).MaxLength(longestName),
 			launchOnly(t.String("kms_key_id", "The Vault key that encrypts it.")),

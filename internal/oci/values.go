@@ -74,7 +74,7 @@ func sameInteger(a, b string) bool {
 }
 
 func validInteger(written string) error {
-	if n := integer(written); written != "" && (n == nil || *n < 0) {
+	if n := integer(written); n == nil || *n < 0 {
 		return fmt.Errorf("must be a whole number, not %q", written)
 	}
 	return nil
@@ -89,7 +89,7 @@ func truth(written string) bool {
 func sameTruth(a, b string) bool { return truth(a) == truth(b) }
 
 func validTruth(written string) error {
-	if _, err := strconv.ParseBool(written); written != "" && err != nil {
+	if _, err := strconv.ParseBool(written); err != nil {
 		return fmt.Errorf("must be true or false, not %q", written)
 	}
 	return nil
@@ -102,21 +102,20 @@ func sameAddress(a, b string) bool {
 }
 
 func validAddress(written string) error {
-	if _, err := netip.ParseAddr(written); written != "" && err != nil {
+	if _, err := netip.ParseAddr(written); err != nil {
 		return fmt.Errorf("must be an IP address, not %q", written)
 	}
 	return nil
 }
 
 func validCIDR(written string) error {
-	if _, err := netip.ParsePrefix(written); written != "" && err != nil {
+	if _, err := netip.ParsePrefix(written); err != nil {
 		return fmt.Errorf("must be a CIDR block, not %q", written)
 	}
 	return nil
 }
 
-// matching returns a check that a string fits a pattern. The SDK does not escape
-// what it puts in a URL's path, so all that goes there passes one.
+// matching returns a check that a whole string fits a pattern.
 func matching(pattern, problem string) func(string) error {
 	compiled := regexp.MustCompile(`^(?:` + pattern + `)$`)
 	return func(written string) error {

@@ -100,6 +100,7 @@ func (p protocol) Route(request *sim.Request) sim.Operation {
 			if refused != nil {
 				return refused.response(request)
 			}
+			response.Header = response.Header.Clone() // A retry token keeps the original.
 			response.Header.Set("opc-request-id", request.ID)
 			return response
 		}}
@@ -161,7 +162,6 @@ func (c *Cloud) serve(r route, in call) (sim.Response, *refusal) {
 	if refused == nil && token != "" {
 		c.replies[token] = reply{in.Payload, in.Subject, response}
 	}
-	response.Header = response.Header.Clone()
 	return response, refused
 }
 
