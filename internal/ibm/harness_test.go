@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/ibm"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/ibmsim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
 )
 
 type (
@@ -148,4 +149,11 @@ func profile(target string, lines ...string) string {
 // stopped wraps writes in a stop and a start.
 func stopped(writes ...string) []string {
 	return slices.Concat([]string{action}, writes, []string{action})
+}
+
+func wantBody(t *testing.T, call sim.Call, part string) {
+	t.Helper()
+	if !strings.Contains(call.Body, part) {
+		t.Errorf("the body of %s is %s, want %s in it", call.Operation, call.Body, part)
+	}
 }

@@ -3,6 +3,7 @@ package ibm
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -82,16 +83,20 @@ func spellings(ctx context.Context, op *op) (*models.PVMInstance, error) {
 
 // sameImage goes by the name too, which a workspace's copy of a stock image keeps.
 func sameImage(ctx context.Context, op *op) (bool, error) {
-	w := op.Client.workspace(op.Old.Workspace)
-	var names [2][]string
-	for i, spelling := range []string{op.Old.Image, op.New.Image} {
-		image, err := w.image(ctx, spelling)
-		if err != nil {
-			return false, err
-		}
-		names[i] = []string{spelling, value(value(image).ImageID), value(value(image).Name)}
+	w, stored, wanted := op.Client.workspace(op.Old.Workspace), op.Old.Image, op.New.Image
+	old, err := w.image(ctx, stored)
+	if err != nil {
+		return false, err
 	}
-	return slices.ContainsFunc(names[0], func(name string) bool { return name != "" && slices.Contains(names[1], name) }), nil
+	updated, err := w.image(ctx, wanted)
+	if err == nil && old == nil && updated == nil {
+		// A replacement would delete the instance and then fail to create one.
+		err = fmt.Errorf("neither image %s nor image %s exists, so they cannot be compared; name an image that does, or the first again", stored, wanted)
+	}
+	a, b := value(old), value(updated)
+	return slices.ContainsFunc([]string{stored, value(a.ImageID), value(a.Name)}, func(name string) bool {
+		return name != "" && slices.Contains([]string{wanted, value(b.ImageID), value(b.Name)}, name)
+	}), err
 }
 
 // poolIsTheImages reports whether the image decides the pool, so that a

@@ -19,9 +19,9 @@ var (
 	searchTerm = regexp.MustCompile(`^crn:"([^"\\]+)"$`)
 )
 
-// SetTags replaces the tags of a resource from outside. Search sees them at once.
-func (c *Cloud) SetTags(crn string, tags ...string) {
-	c.Do(func() { c.tags[crn], c.searchIndex[crn] = tags, tags })
+// SetTags replaces an instance's tags from outside.
+func (c *Cloud) SetTags(id string, tags ...string) {
+	c.Do(func() { c.retag(string(c.instances[id].Crn), tags) })
 }
 
 // retag stores tags, which are not case-sensitive. Search learns of them later.
