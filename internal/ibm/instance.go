@@ -85,9 +85,9 @@ var generalRows = t.Rows(
 		t.Bool("autolink", "Whether IBM Cloud links the instance to the profile.").
 			Optional().Computed().Follows("target").Checked(checkAutolink, "target").Updates(setProfile),
 		t.Block("target", "The profile, by one of its id, CRN and name. With none, the instance has no default profile.",
-			t.String("crn", "The profile's CRN.").Optional().Valid(validCRN).MaxLength(512).
+			t.String("crn", "The profile's CRN.").Optional().ValidOrEmpty(validCRN).MaxLength(512).
 				ConflictsWith("id", "name").Updates(clearProfile, setProfile),
-			t.String("id", "The profile's id.").Optional().Valid(validProfileID).MaxLength(64).
+			t.String("id", "The profile's id.").Optional().ValidOrEmpty(validProfileID).MaxLength(64).
 				ConflictsWith("name").Updates(clearProfile, setProfile),
 			t.String("name", "The profile's name.").Optional().Updates(clearProfile, setProfile),
 		).Required().ByFields(),
@@ -114,7 +114,7 @@ var sizeRows = t.Rows(
 	t.String("pi_shared_processor_pool", "The id or the name of the shared processor pool to run in.").
 		Optional().ConflictsWith(sapProfile).SameWhen(sameProcessorPool).Replaces(),
 	t.String(sapProfile, "The SAP profile that sets the memory and the processors, such as `ush1-4x128`.").
-		Optional().Valid(validSAPProfile).Updates(changeProcessors).ReplacesIf("it is added or removed", addsOrRemovesSAP),
+		Optional().ValidOrEmpty(validSAPProfile).Updates(changeProcessors).ReplacesIf("it is added or removed", addsOrRemovesSAP),
 	t.String("pi_sap_deployment_type", "A special kind of SAP deployment.").
 		Optional().NeverReturned().Replaces(),
 )
@@ -125,7 +125,7 @@ var placementRows = t.Rows(
 		t.String("type", "What the id names.").Required().OneOf("host", "hostGroup").Replaces().HiddenUpstream(),
 	).AsSet().Optional().Needs("pi_sys_type").NeverReturned().Replaces().HiddenUpstream(),
 	t.String("pi_placement_group_id", "The id of the placement group to be in.").
-		Optional().Valid(optional(validID)).SameWhen(samePlacementGroup).Updates(changePlacement),
+		Optional().ValidOrEmpty(validID).SameWhen(samePlacementGroup).Updates(changePlacement),
 	t.String("pi_pin_policy", "How firmly the instance is tied to its host.").
 		Optional().Default("none").OneOf("none", "soft", "hard").Updates(reconfigure).HiddenUpstream(),
 	t.Bool("pi_allow_remote_restart", "Whether the instance restarts on another host when its own fails.").
@@ -176,7 +176,7 @@ var networkRows = t.Rows(
 		t.String("network_id", "The id or the name of the network. Another network means a new interface.").
 			Required().Valid(notEmpty).SameWhen(sameNetwork).Updates(changeNetworks),
 		t.String("ip_address", "The address. Another address means a new interface.").
-			Optional().Computed().Valid(optional(validAddress)).Updates(changeNetworks),
+			Optional().Computed().ValidOrEmpty(validAddress).Updates(changeNetworks),
 		t.StringSet("network_security_group_ids", "The id of the interface's network security group.").
 			Optional().Computed().MaxItems(1).Valid(validID).Updates(changeSecurityGroups).HiddenUpstream(),
 		t.Strings("network_security_groups_href", "Links to the interface's network security groups.").Computed().Follows("network_security_group_ids"),

@@ -23,9 +23,9 @@ var (
 	validID         = matching(regexp.MustCompile(`^[\w-]+$`), "must be an id, of letters, digits and hyphens")
 	validName       = matching(regexp.MustCompile(`[^.\s]`), "must be an id or a name") // Dots alone would change a URL's path.
 	validTag        = matching(regexp.MustCompile(`^[\w .:-]{1,128}$`), "must hold tags of 1 to 128 letters, digits, spaces and _ . : -")
-	validCRN        = matching(regexp.MustCompile(`^(crn:v\d+(:[^:]*){8})?$`), "must be a CRN, as in crn:v1:bluemix:public:iam-identity::a/...")
-	validProfileID  = matching(regexp.MustCompile(`^(Profile-[-0-9a-z_]+)?$`), "must be the id of a trusted profile, which starts with Profile-")
-	validSAPProfile = matching(regexp.MustCompile(`^([A-Za-z][A-Za-z0-9-]{3,})?$`), "must be the id of an SAP profile, such as ush1-4x128")
+	validCRN        = matching(regexp.MustCompile(`^crn:v\d+(:[^:]*){8}$`), "must be a CRN, as in crn:v1:bluemix:public:iam-identity::a/...")
+	validProfileID  = matching(regexp.MustCompile(`^Profile-[-0-9a-z_]+$`), "must be the id of a trusted profile, which starts with Profile-")
+	validSAPProfile = matching(regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]{3,}$`), "must be the id of an SAP profile, such as ush1-4x128")
 	validVPMEMName  = matching(regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,19}$`), "must be 1 to 20 letters, digits, _ and -, and start with a letter or a digit")
 )
 
@@ -35,16 +35,6 @@ func matching(form *regexp.Regexp, problem string) func(string) error {
 			return errors.New(problem)
 		}
 		return nil
-	}
-}
-
-// optional also allows "", which modules pass for an argument that is unset.
-func optional(valid func(string) error) func(string) error {
-	return func(written string) error {
-		if written == "" {
-			return nil
-		}
-		return valid(written)
 	}
 }
 

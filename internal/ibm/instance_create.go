@@ -1,7 +1,6 @@
 package ibm
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -61,11 +60,14 @@ func (w *workspace) launch(ctx context.Context, m *instance) (ids []string, err 
 	err = wait.Until(ctx, "the cloud to accept the instance", func(ctx context.Context) (pending string, err error) {
 		if post.doubts > 0 && canLook {
 			ids, err = w.named(ctx, m)
+			switch {
+			case err != nil, len(ids) == m.Replicants:
+				return wait.Done, err
+			case len(ids) > 0:
+				return "some replicants are not listed", nil
+			}
 		}
-		if len(ids) == 0 && err == nil {
-			pending, err = post.attempt()
-		}
-		if len(ids) > 0 {
+		if pending, err = post.attempt(); post.accepted {
 			return wait.Done, nil
 		}
 		return pending, err
@@ -250,9 +252,7 @@ func (s *server) finishCreate(ctx context.Context, op *op) error {
 		return err
 	}
 
-	if value(cmp.Or(s.live.StoragePoolAffinity, new(true))) != m.OnePool {
-		err = s.sendPoolAffinity(ctx, m.OnePool)
-	}
+	err = s.sendPoolAffinity(ctx, m.OnePool)
 	if err == nil && m.Serial != nil {
 		err = sendSerialDescription(ctx, op, s) // A reserved serial brings its old one.
 	}

@@ -145,7 +145,7 @@ func (s *server) regroup(ctx context.Context, n *nic, wanted string) error {
 	})
 }
 
-// moveMember leaves the interface in no moment without a group.
+// moveMember never leaves the interface without a group.
 func (w *workspace) moveMember(ctx context.Context, interfaceID, from, to string) error {
 	group, err := w.securityGroups.V1NetworkSecurityGroupsIDGet(&securitygroups.V1NetworkSecurityGroupsIDGetParams{Context: ctx, NetworkSecurityGroupID: from}, nil)
 	if err != nil {

@@ -23,7 +23,7 @@ type shutdown struct {
 	*server
 	// wantedHealth is "" unless the server was running.
 	wantedHealth string
-	// underWay is true from the request until the server is seen stopped.
+	// underWay is true if the wait for the stop ended before the stop did.
 	underWay bool
 }
 
@@ -43,6 +43,7 @@ func stop(ctx context.Context, op *op) (func(context.Context) error, error) {
 }
 
 func (s *shutdown) begin(ctx context.Context, op *op) error {
+	accepted := false
 	err := s.ensure(ctx, "the stop", func() (bool, error) {
 		if s.status() == running && !mayBeRunning(op) {
 			return false, errors.New("the instance was started after the plan, which therefore did not warn of a stop; plan again")
@@ -56,10 +57,10 @@ func (s *shutdown) begin(ctx context.Context, op *op) error {
 			action, health = "immediate-shutdown", linkDown
 		}
 		err := s.act(ctx, action)
-		s.wantedHealth, s.underWay = health, s.underWay || err == nil || ctx.Err() != nil
+		s.wantedHealth, accepted = health, err == nil
 		return err
 	})
-	s.underWay = s.underWay && err != nil
+	s.underWay = err != nil && (accepted || ctx.Err() != nil)
 	return err
 }
 

@@ -116,10 +116,12 @@ func (s *server) describeVolumes(ctx context.Context, op *op, m *instance) error
 	attached, tier := s.listedVolumes, bootTier(s.listedVolumes)
 	if tier == "" {
 		var err error
-		if attached, err = s.attachedVolumes(ctx); cloudapi.HasStatus(err, http.StatusForbidden) {
+		attached, err = s.attachedVolumes(ctx)
+		if cloudapi.HasStatus(err, http.StatusForbidden) && !op.Changed("pi_volume_ids") {
 			op.Unread(err, "pi_storage_type", "pi_volume_ids")
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		tier = bootTier(attached)

@@ -54,7 +54,7 @@ func newTransport(userAgent string, retries int, timeout time.Duration) http.Rou
 		if err != nil || response.StatusCode < http.StatusBadRequest {
 			return response, err
 		}
-		defer response.Body.Close()
+		defer func() { _ = response.Body.Close() }()
 		operation, _ := request.Context().Value(operationKey{}).(string)
 		return nil, readRefusal(operation, response)
 	})
