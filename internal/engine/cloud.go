@@ -123,7 +123,11 @@ func (s *Service) Validate(block tftypes.Value) diag.Diagnostics {
 	}
 	var diags diag.Diagnostics
 	for _, problem := range r.diags {
-		diags.AddAttributeError(path.Root(s.Name), problem.Summary()+" in the "+s.Name+" block", problem.Detail())
+		add := diags.AddAttributeError
+		if problem.Severity() == diag.SeverityWarning {
+			add = diags.AddAttributeWarning
+		}
+		add(path.Root(s.Name), problem.Summary()+" in the "+s.Name+" block", problem.Detail())
 	}
 	return diags
 }
