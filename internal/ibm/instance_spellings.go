@@ -23,10 +23,16 @@ var uuid = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 func sameUserData(a, b string) bool { return bytes.Equal(userData(a), userData(b)) }
 
-// sameName holds a replicant's name to be that of the resource.
-func sameName(_ context.Context, op *op) (bool, error) {
+// sameName holds a replicant's name to be that of the resource. A state may hold
+// either, so a plan asks the cloud whether a number in it is the replicant's.
+func sameName(ctx context.Context, op *op) (bool, error) {
 	number := replicantNumber[op.New.NamingScheme]
-	return op.Old.replicated() && number != nil && number.ReplaceAllString(op.Old.Name, "") == op.New.Name, nil
+	numbered := op.Old.replicated() && number != nil && number.ReplaceAllString(op.Old.Name, "") == op.New.Name
+	if planning := op.Configured("pi_instance_name"); !numbered || !planning {
+		return numbered, nil
+	}
+	live, err := spellings(ctx, op)
+	return value(value(live).ServerName) == op.Old.Name, err
 }
 
 // samePlacementGroup overlooks the group that the API makes for replicants.

@@ -92,6 +92,8 @@ func rdsUsers(licenses models.SoftwareLicenses) int64 {
 	return licenses.IbmiRDSUsers
 }
 
+// sendPlacement leaves whatever group the server is in: for a replicant that may
+// be the one that the API made.
 func sendPlacement(ctx context.Context, op *op, s *server) error {
 	wanted, member := groupID(op.New.PlacementGroup), &models.PlacementGroupServer{ID: &s.id}
 	current := func() string { return groupID(value(s.live.PlacementGroup)) }

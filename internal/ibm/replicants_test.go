@@ -17,8 +17,7 @@ func wantOfEach(t *testing.T, s *session, wanted func(number int) facts) {
 		t.Fatalf("the id is %s, want three replicants", s.ID())
 	}
 	for i, id := range ids {
-		probe := resource.Session(t)
-		probe.Cloud, probe.Env = s.Cloud, s.Env
+		probe := *s
 		probe.Import(ibmsim.Workspace + "/" + id)
 		probe.Record().Check(t, wanted(i+1))
 	}
@@ -53,6 +52,12 @@ func TestReplicants_eachKeepsItsPowerStateAndNumber(t *testing.T) {
 	wantOfEach(t, s, func(number int) facts {
 		return facts{"serverName": fmt.Sprint(number, "-web"), "status": map[bool]string{true: "SHUTOFF", false: "ACTIVE"}[number == 1]}
 	})
+}
+
+func TestReplicants_aNumberInTheNameIsNoReplicantsNumber(t *testing.T) {
+	s := created(t, replicants+set("pi_instance_name", "web-7"))
+	s.Apply(replicants + set("pi_instance_name", "web")).Want(acctest.Update)
+	wantOfEach(t, s, func(number int) facts { return facts{"serverName": fmt.Sprint("web-", number)} })
 }
 
 func TestReplicants_joinAndLeaveAGroup(t *testing.T) {
