@@ -27,6 +27,8 @@ func (r *run) readBack(ctx context.Context, planned, stored, watched value, wasS
 		if err != nil {
 			return "", err
 		}
+		// A block that could not be read comes back as it was watched, unknowns too.
+		refreshed = fillUnknown(rootPlace(r.def.root, stored, refreshed))
 		missing := diff(rootPlace(r.def.root, refreshed, planned)).where(func(differing *place) bool {
 			addedByOthers := differing.attr.shared && !differing.hasNew()
 			return !addedByOthers && wasSent(differing)
