@@ -1,8 +1,9 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
@@ -16,12 +17,8 @@ func TestAccExamples_areValid(t *testing.T) {
 	}
 	acctest.EachCLI(t, func(t *testing.T, cli string) {
 		for example, header := range withHeaders(examples) {
-			source, err := os.ReadFile(example)
-			must(t, err)
 			folder := acctest.NewFolder(t, cli, nil)
-			if err := folder.Write("main.tf", header+string(source)); err != nil {
-				t.Fatal(err)
-			}
+			must(t, folder.Write("main.tf", header+read(t, example)))
 			if _, err := folder.Run(t.Context(), "validate", "-no-color"); err != nil {
 				t.Errorf("%s: %v", example, err)
 			}
@@ -36,4 +33,17 @@ func withHeaders(resourceExamples []string) map[string]string {
 		headers[example] = tfcli.Requirements
 	}
 	return headers
+}
+
+// The AWS tests hold the page's actions to the calls that are recorded.
+func TestExamples_policyHasTheDocumentedActions(t *testing.T) {
+	actions := func(path string) []string {
+		found := regexp.MustCompile(`\b(ec2|iam|kms):[A-Z]\w+`).FindAllString(read(t, path), -1)
+		slices.Sort(found)
+		return slices.DeleteFunc(slices.Compact(found), func(name string) bool { return name == "iam:PassedToService" })
+	}
+	allowed, documented := actions("../../examples/iam-policy.json"), actions("../../docs/resources/aws_instance.md")
+	if len(allowed) == 0 || !slices.Equal(allowed, documented) {
+		t.Errorf("the policy allows\n%v\nbut the page names\n%v", allowed, documented)
+	}
 }

@@ -48,8 +48,11 @@ func tfplugindocs(ctx context.Context, command, schema string) error {
 	if err != nil {
 		return err
 	}
-	tool.Stdout = nil
-	return tool.Run()
+	tool.Stdout, tool.Stderr = nil, nil
+	if output, err := tool.CombinedOutput(); err != nil {
+		return fmt.Errorf("tfplugindocs %s: %w\n%s", command, err, output)
+	}
+	return nil
 }
 
 // onChange is the end of a description in JSON. The page has it in its table.
