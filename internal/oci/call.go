@@ -81,6 +81,7 @@ type callInfo struct {
 // dispatcher sends and logs each attempt, under the context of its operation.
 type dispatcher struct{ next common.HTTPRequestDispatcher }
 
+//nolint:contextcheck // The request's own context is the one that never ends.
 func (d dispatcher) Do(request *http.Request) (*http.Response, error) {
 	call, _ := request.Context().Value(callKey{}).(callInfo)
 	ctx := call.ctx
