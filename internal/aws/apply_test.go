@@ -103,7 +103,7 @@ func TestAccAWSInstance_oneStop(t *testing.T) {
 		t.Errorf("public_ip is %q after the restart, and was %q", now, address)
 	}
 
-	outside(t, session, stopCall, nil)
+	outside(t, session, stopCall)
 	session.Apply(both("t3.small")).WantWrites(attrCall, attrCall).WantNoWarning()
 	session.Record().Check(t, facts{"State": "stopped", "Type": "t3.small", "UserData": "echo t3.small"})
 }
@@ -139,7 +139,7 @@ func TestAccAWSInstance_profile(t *testing.T) {
 	session.Apply(`iam_instance_profile = ""`).WantWrites("DisassociateIamInstanceProfile").WantWarning("ignore_changes")
 
 	session.Apply("")
-	outside(t, session, stopCall, nil)
+	outside(t, session, stopCall)
 	session.Apply(`iam_instance_profile = "batch"`).WantWrites("DisassociateIamInstanceProfile", "AssociateIamInstanceProfile")
 	session.Record().Check(t, facts{"Profile": "batch", "State": "stopped"})
 }

@@ -98,7 +98,7 @@ func loadConfig(ctx context.Context, s *settings, process engine.Process) (aws.C
 // endpoints uses the SDK's older resolver, as no other reaches the STS and SSO
 // clients that a profile builds for itself.
 //
-//nolint:staticcheck
+//nolint:staticcheck // Deprecated, with no successor for this use.
 func endpoints(s *settings, getenv func(string) string) aws.EndpointResolverWithOptionsFunc {
 	configured := map[string]string{}
 	for _, block := range s.Endpoints {

@@ -103,6 +103,8 @@ func TestAccAWSInstance_deniedReads(t *testing.T) {
 	session.Destroy()
 	session.TryApply("").Want(acctest.Create).WantWarning("ec2:DescribeVpcs")
 	session.Plan("").Want(acctest.NoChange)
+	session.Destroy()
+	session.TryApply(block("root_block_device", "volume_size = 9")).Want(acctest.Create).WantWarning("ec2:DescribeVolumes")
 }
 
 func TestAccAWSInstance_launchFailures(t *testing.T) {

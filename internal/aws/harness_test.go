@@ -97,9 +97,9 @@ func created(t *testing.T, config ...string) *testSession {
 	return session
 }
 
-func outside(t *testing.T, session *testSession, action string, parameters map[string]string) {
+func outside(t *testing.T, session *testSession, action string) {
 	t.Helper()
-	if _, err := session.Cloud.Outside(action, overlay(map[string]string{"InstanceId": session.ID()}, parameters)); err != nil {
+	if _, err := session.Cloud.Outside(action, map[string]string{"InstanceId": session.ID()}); err != nil {
 		t.Fatal(err)
 	}
 }

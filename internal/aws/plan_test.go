@@ -48,7 +48,7 @@ func TestAccAWSInstance_upstreamsSpellings(t *testing.T) {
 	})
 	t.Run("stopped instance", func(t *testing.T) {
 		session := adopted(t, "minimal", 2, map[string]any{"associate_public_ip_address": false, "instance_state": "stopped"})
-		outside(t, session, stopCall, nil)
+		outside(t, session, stopCall)
 		wantNoChange(t, session, "associate_public_ip_address = true")
 	})
 	t.Run("elastic IP", func(t *testing.T) {
@@ -80,10 +80,10 @@ func TestAccAWSInstance_upstreamsSpellings(t *testing.T) {
 func TestAccAWSInstance_maskedPublicIP(t *testing.T) {
 	t.Parallel()
 	session := created(t, "associate_public_ip_address = true")
-	outside(t, session, stopCall, nil)
+	outside(t, session, stopCall)
 	session.Plan("associate_public_ip_address = true").Want(acctest.NoChange)
 	session.Apply("associate_public_ip_address = false").WantWrites(eniCall)
-	outside(t, session, startCall, nil)
+	outside(t, session, startCall)
 	session.Cloud.Edit(session.ID(), func(i *awssim.Instance) { i.Primary().ElasticIP = "203.0.113.9" })
 	session.Plan("associate_public_ip_address = false").Want(acctest.NoChange)
 	session.Record().Check(t, facts{"Primary.WantsPublicIP": "false"})

@@ -154,7 +154,7 @@ func TestAccAWSInstance_importBlocks(t *testing.T) {
 		folder.Provider = sampleProviders["rich"]
 		folder.Configure(lines(
 			acctest.Block(instanceTypeName, "nat", acctest.FixtureBody(t, "testdata/rich/main.tf")),
-			block("import", "to = aws_instance.nat", set("id", awssim.RichInstance)),
+			block("import", "provider = patched", "to = aws_instance.nat", set("id", awssim.RichInstance)),
 			block(`output "root"`, "value = aws_instance.nat.root_block_device[0].volume_id"),
 		))
 		if action := folder.Apply().Actions["aws_instance.nat"]; action != "import" || len(cloud.Calls().Writes()) > 0 {
@@ -167,7 +167,7 @@ func TestAccAWSInstance_disappears(t *testing.T) {
 	t.Parallel()
 	for _, forgotten := range []bool{false, true} {
 		session := created(t)
-		outside(t, session, "TerminateInstances", nil)
+		outside(t, session, "TerminateInstances")
 		if forgotten {
 			session.Cloud.Forget(session.ID())
 		}

@@ -124,7 +124,10 @@ func (c *Cloud) modifyAttribute(i *Instance, p params) *refusal {
 			return i.mustBe("stopped").otherwise(func() { i.EBSOptimized = p.flag("EbsOptimized.Value", false) })
 		},
 		"InstanceInitiatedShutdownBehavior": func() *refusal { return i.setShutdownBehavior(p, "InstanceInitiatedShutdownBehavior.Value") },
-		"DisableApiStop":                    func() *refusal { i.StopProtection = p.flag("DisableApiStop.Value", false); return nil },
+		"DisableApiStop": func() *refusal {
+			return refuseIf(i.Spot != nil, "UnsupportedOperation", "Stop protection is not supported for spot instances.").
+				otherwise(func() { i.StopProtection = p.flag("DisableApiStop.Value", false) })
+		},
 		"DisableApiTermination": func() *refusal {
 			return refuseIf(i.Spot != nil, "UnsupportedOperation", "Modifying 'disableApiTermination' is not supported for spot instances.").
 				otherwise(func() { i.TerminationProtection = p.flag("DisableApiTermination.Value", false) })

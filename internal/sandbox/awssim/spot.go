@@ -10,6 +10,7 @@ import (
 type SpotRequest struct {
 	ID           string     `xml:"spotInstanceRequestId"`
 	State        string     `xml:"state"`
+	Status       string     `xml:"status>code"`
 	Type         string     `xml:"type"`
 	Price        string     `xml:"spotPrice"`
 	Interruption string     `xml:"instanceInterruptionBehavior"`
@@ -27,7 +28,7 @@ func (i *Instance) setMarket(p params) *refusal {
 	options := p.in("SpotOptions")
 	price, badPrice := strconv.ParseFloat(options.or("MaxPrice", "0.0104"), 64)
 	i.Spot = &SpotRequest{
-		ID: "sir-" + strings.TrimPrefix(i.ID, "i-"), State: "active", Price: strconv.FormatFloat(price, 'f', 6, 64),
+		ID: "sir-" + strings.TrimPrefix(i.ID, "i-"), State: "active", Status: "fulfilled", Price: strconv.FormatFloat(price, 'f', 6, 64),
 		Type: options.or("SpotInstanceType", "one-time"), Interruption: options.or("InstanceInterruptionBehavior", "terminate"),
 	}
 	if until, err := time.Parse(time.RFC3339, options["ValidUntil"]); err == nil {
@@ -65,7 +66,7 @@ func (c *Cloud) cancelSpotRequests(r *request) (any, *refusal) {
 	if refused != nil || i.Spot == nil {
 		return nil, notFound(r.get("SpotInstanceRequestId.1"))
 	}
-	i.Spot.State = "cancelled"
+	i.Spot.State, i.Spot.Status = "cancelled", "request-canceled-and-instance-running"
 	if i.State == "stopped" { // Cancelling terminates a stopped instance, and leaves a running one.
 		c.pass(i, "shutting-down", "terminated", func() { c.release(i) })
 	}
