@@ -29,9 +29,9 @@ type session struct {
 // client reaches one region.
 type client struct {
 	*session
-	region string
-	ec2    *ec2.Client
-	kms    *kms.Client
+	region      string
+	ec2         ec2Calls
+	describeKey operation[kms.DescribeKeyInput, kms.DescribeKeyOutput, kms.Options]
 
 	// These three are keyed by instance id.
 	instances *batch.Coalescer[string, *described]
@@ -67,7 +67,7 @@ func (s *session) in(ctx context.Context, region string) (*client, error) {
 		}
 		config := s.config
 		config.Region = region
-		c := &client{session: s, region: region, ec2: ec2.NewFromConfig(config), kms: kms.NewFromConfig(config)}
+		c := &client{session: s, region: region, ec2: callsOf(ec2.NewFromConfig(config)), describeKey: kms.NewFromConfig(config).DescribeKey}
 		c.instances = batch.NewCoalescer(mostFilterValues, c.fetchInstances)
 		c.volumes = batch.NewCoalescer(mostFilterValues, c.fetchVolumes)
 		c.credits = batch.NewCoalescer(mostFilterValues, c.fetchCredits)

@@ -121,7 +121,7 @@ func TestCrosscheck_moto(t *testing.T) {
 	t.Parallel()
 	ctx, url := t.Context(), startMoto(t)
 	moto := &awssim.Cloud{Server: &sim.Server{URL: url}} // only for its Env
-	api := connected(t, moto).ec2
+	api := ec2.NewFromConfig(connected(t, moto).config)
 	vpc := need(api.CreateVpc(ctx, &ec2.CreateVpcInput{CidrBlock: new("10.20.0.0/16")}))(t).Vpc.VpcId
 	subnet := need(api.CreateSubnet(ctx, &ec2.CreateSubnetInput{VpcId: vpc, CidrBlock: new("10.20.1.0/24")}))(t).Subnet.SubnetId
 	group := need(api.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{VpcId: vpc, GroupName: new("web"), Description: new("web")}))(t).GroupId

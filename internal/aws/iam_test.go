@@ -144,12 +144,12 @@ func TestAccAWSInstance_documentedActionsOfUpdates(t *testing.T) {
 	}
 
 	reads, arguments := documentedActions(t)[reading], Cloud.Serve(engine.Process{}, nil).Arguments()[instanceTypeName]
-	callsOf := func(name string) []string {
+	actionsOf := func(name string) []string {
 		argument, _ := find(arguments, func(a engine.Argument) bool { return a.Path == name })
 		return argument.Calls
 	}
 	for _, argument := range arguments {
-		if argument.Calls != nil && !slices.ContainsFunc(cases, func(c edits) bool { return slices.Equal(callsOf(c.argument), argument.Calls) }) {
+		if argument.Calls != nil && !slices.ContainsFunc(cases, func(c edits) bool { return slices.Equal(actionsOf(c.argument), argument.Calls) }) {
 			t.Errorf("no case has the actions of %s", argument.Path)
 		}
 	}
@@ -158,7 +158,7 @@ func TestAccAWSInstance_documentedActionsOfUpdates(t *testing.T) {
 			t.Parallel()
 			session := instances.Session(t)
 			session.TryApply(c.configs[0]).Want(acctest.Create)
-			asRole(t, session, slices.Concat(reads, callsOf(c.argument)), callsOf(c.argument), func() []*acctest.Outcome {
+			asRole(t, session, slices.Concat(reads, actionsOf(c.argument)), actionsOf(c.argument), func() []*acctest.Outcome {
 				return each(c.configs[1:], session.TryApply)
 			})
 		})

@@ -136,7 +136,7 @@ func (c *client) keyID(ctx context.Context, key string) (string, error) {
 		return key[strings.LastIndex(key, "/")+1:], nil
 	}
 	return c.keys.Get(ctx, key, func(ctx context.Context) (string, error) {
-		out, err := call(ctx, c.kms.DescribeKey, &kms.DescribeKeyInput{KeyId: &key})
+		out, err := call(ctx, c.describeKey, &kms.DescribeKeyInput{KeyId: &key})
 		return from(from(from(out).KeyMetadata).KeyId), err
 	})
 }
