@@ -11,6 +11,9 @@ import (
 const (
 	// A batch leaves once no read has joined it for this long.
 	quietTime = 15 * time.Millisecond
+	// One that is smaller than an earlier batch waits this long instead: its
+	// other callers are likely busy planning, and about to come.
+	stragglerTime = 60 * time.Millisecond
 	// However busy it is, a batch leaves after this long.
 	longestGathering = 250 * time.Millisecond
 )
@@ -24,6 +27,7 @@ type Coalescer[K comparable, V any] struct {
 	mu       sync.Mutex
 	open     *call[K, V]
 	inFlight int
+	largest  int
 }
 
 type call[K comparable, V any] struct {
@@ -128,7 +132,11 @@ func (c *Coalescer[K, V]) run(ctx context.Context, batch *call[K, V]) {
 func (c *Coalescer[K, V]) depart(batch *call[K, V]) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	quiet := c.inFlight == 0 && time.Since(batch.joined) >= quietTime
+	patience := quietTime
+	if len(batch.keys) < c.largest {
+		patience = stragglerTime
+	}
+	quiet := c.inFlight == 0 && time.Since(batch.joined) >= patience
 	if c.open == batch {
 		if !quiet && time.Since(batch.opened) < longestGathering {
 			return false
@@ -136,5 +144,6 @@ func (c *Coalescer[K, V]) depart(batch *call[K, V]) bool {
 		c.open = nil
 	}
 	c.inFlight++
+	c.largest = max(c.largest, len(batch.keys))
 	return true
 }
