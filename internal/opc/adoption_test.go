@@ -120,6 +120,15 @@ func TestOrchestratedInstance_changesThatUpstreamNeverSent(t *testing.T) {
 	}
 }
 
+func TestOrchestratedInstance_aSuspendDoesNotTrustTheStoredPersistence(t *testing.T) {
+	s := adopted(t, seedState, func(instance map[string]any) { instance["persistent"] = true })
+	config := strings.NewReplacer("boot_order", "persistent = true\nboot_order", `"active"`, `"suspend"`).Replace(s.Base)
+	s.NoRefresh = true
+	s.TryApply(config).WantError("web", "not persistent", "plan again").WantWrites()
+	s.Apply(config).WantWrites(putObject, putOrchestration)
+	s.Record().Check(t, facts{"web.exists": "true"})
+}
+
 func TestOrchestratedInstance_import(t *testing.T) {
 	for _, state := range []string{"active", "suspend", "inactive"} {
 		t.Run(state, func(t *testing.T) {

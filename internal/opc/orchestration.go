@@ -138,7 +138,7 @@ type put struct {
 
 // amend makes the write that edit derives from the latest version, or none if
 // edit returns nil. After a conflict or a lost answer it reads and asks again.
-func (c *client) amend(ctx context.Context, name qualifiedName, edit func(*orchestration) *put) error {
+func (c *client) amend(ctx context.Context, name qualifiedName, edit func(*orchestration) (*put, error)) error {
 	failures := 0
 	return wait.Until(ctx, "the service to take the update", func(ctx context.Context) (string, error) {
 		live, err := c.find(ctx, name)
@@ -148,9 +148,9 @@ func (c *client) amend(ctx context.Context, name qualifiedName, edit func(*orche
 		if slices.Contains(busyStatuses, live.Status) {
 			return live.pending(), nil
 		}
-		write := edit(live)
+		write, err := edit(live)
 		if write == nil {
-			return wait.Done, nil
+			return wait.Done, err
 		}
 		err = c.call(ctx, http.MethodPut, write.to, write.body, nil)
 		if (cloudapi.HasStatus(err, http.StatusConflict) || cloudapi.MayHaveHappened(err)) && failures < c.retries {

@@ -2,6 +2,7 @@ package opc
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ var (
 
 func updateOrchestration(ctx context.Context, op *op) error {
 	c, name := op.Client, op.Client.own.qualify(op.Old.ID)
-	err := c.amend(ctx, name, func(live *orchestration) *put {
+	err := c.amend(ctx, name, func(live *orchestration) (*put, error) {
 		wanted := *live
 		if op.Changed("desired_state") {
 			wanted.DesiredState = strings.ToLower(op.New.DesiredState)
@@ -40,15 +41,34 @@ func updateOrchestration(ctx context.Context, op *op) error {
 		}
 		if wanted.DesiredState == live.DesiredState && wanted.Description == live.Description &&
 			slices.Equal(slices.Sorted(slices.Values(wanted.Tags)), slices.Sorted(slices.Values(live.Tags))) {
-			return nil
+			return nil, nil
+		}
+		if err := checkSurvivors(op, live); err != nil {
+			return nil, err
 		}
 		wanted.Status, wanted.Tags = "", append([]string{}, wanted.Tags...)
-		return &put{orchestrationURL(name), wanted}
+		return &put{orchestrationURL(name), wanted}, nil
 	})
 	if err != nil {
 		return err
 	}
 	return c.settle(ctx, name)
+}
+
+// checkSurvivors stops a suspension that would delete an instance which the plan
+// keeps. Upstream stored persistence that it never sent, and a plan need not refresh.
+func checkSurvivors(op *op, live *orchestration) error {
+	if !op.Changed("desired_state") || !strings.EqualFold(op.New.DesiredState, suspend) {
+		return nil
+	}
+	for _, o := range live.instanceObjects() {
+		if !o.Persistent && slices.ContainsFunc(op.New.Instances, func(planned instanceBlock) bool {
+			return planned.Persistent && op.Client.own.qualify(planned.Name) == o.Template.Name
+		}) {
+			return fmt.Errorf("instance %s is not persistent, although the state said so, and would be deleted; plan again", o.Template.Name)
+		}
+	}
+	return nil
 }
 
 func persistIfSuspending(suspending bool) func(context.Context, *op) error {
@@ -70,14 +90,14 @@ func persistIfSuspending(suspending bool) func(context.Context, *op) error {
 
 func setPersistent(ctx context.Context, op *op, instance qualifiedName, persistent bool) error {
 	c, name := op.Client, op.Client.own.qualify(op.Old.ID)
-	err := c.amend(ctx, name, func(live *orchestration) *put {
+	err := c.amend(ctx, name, func(live *orchestration) (*put, error) {
 		for _, o := range live.instanceObjects() {
 			if o.Template.Name == instance && o.Persistent != persistent {
 				o.Persistent = persistent
-				return &put{objectURL(o.Name), o}
+				return &put{objectURL(o.Name), o}, nil
 			}
 		}
-		return nil
+		return nil, nil
 	})
 	if err != nil {
 		return err
