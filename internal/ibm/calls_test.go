@@ -54,6 +54,16 @@ func TestCalls_aListThatFallsShortLeadsToSingleReads(t *testing.T) {
 	}
 }
 
+func TestCalls_whatAListLeavesOutIsNoDrift(t *testing.T) {
+	config := ibmi + serial("auto-assign") + vpmem("cache", 1) + metadataOn + profile(`name = "one"`) + "pi_ibmi_css = true"
+	for _, field := range []string{"virtualSerialNumber", "vpmemVolumes", "metadataService", "defaultTrustedProfile", "softwareLicenses"} {
+		t.Run(field, func(t *testing.T) {
+			s := start(t)
+			s.PlanFleet(6, config, func() { s.Cloud.Inject(rewriting(ibmsim.ListInstances, `"`+field+`"`, `"other"`)) })
+		})
+	}
+}
+
 // Some of six replicants are read from the list.
 func TestCalls_theListHidesNoDrift(t *testing.T) {
 	s := created(t, "pi_replicants = 6")

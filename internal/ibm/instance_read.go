@@ -16,7 +16,7 @@ import (
 func read(ctx context.Context, op *op) (*instance, error) {
 	fetch := (*server).read
 	if op.Refreshing() {
-		fetch = (*server).refresh
+		fetch = func(s *server, ctx context.Context) error { return s.refresh(ctx, op.Old) }
 	}
 	servers, err := survivors(ctx, op, fetch)
 	if err != nil {

@@ -151,11 +151,22 @@ func (c *client) listWorkspace(ctx context.Context, id, _ string) (map[string]li
 }
 
 // refresh is read, from the workspace's lists if they tell enough.
-func (s *server) refresh(ctx context.Context) error {
+func (s *server) refresh(ctx context.Context, state *instance) error {
 	item, ok := s.listing.Lookup(ctx, s.workspace.id, s.id)
-	if !ok || len(item.instance.Networks) == 0 || item.instance.Health == nil {
+	if !ok || fallsShort(item.instance, state) {
 		return s.read(ctx)
 	}
 	s.listedVolumes = item.volumes
 	return s.acceptListed(item.instance)
+}
+
+// fallsShort reports whether a list is silent on a part that the instance is
+// known to have. Taken for drift, that could plan a stop on every run.
+func fallsShort(listed *models.PVMInstanceReference, state *instance) bool {
+	return len(listed.Networks) == 0 || listed.Health == nil ||
+		listed.VirtualSerialNumber == nil && state.Serial != nil ||
+		len(listed.VpmemVolumes) == 0 && len(state.AllVPMEM) > 0 ||
+		listed.MetadataService == nil && value(state.Metadata).Enabled ||
+		listed.DefaultTrustedProfile == nil && state.profileTarget() != (profileTarget{}) ||
+		listed.SoftwareLicenses == nil && state.hasLicenses()
 }
