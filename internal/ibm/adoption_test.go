@@ -124,6 +124,8 @@ func TestAdoption_hiddenDifferencesShowWithAWarning(t *testing.T) {
 		"interface": {nil, private, acctest.Update, facts{"networks.#": "1"}},
 		"volume":    {nil, list("pi_volume_ids", ibmsim.DataVolume), acctest.Update, facts{"volumeIDs.1": ibmsim.DataVolume}},
 		"pool":      {nil, set("pi_storage_pool", ibmsim.OtherPool), acctest.Replace, facts{"storagePool": ibmsim.OtherPool}},
+		"key pair":  {nil, set("pi_key_pair_name", ""), acctest.Replace, facts{"Launch.keyPairName": ""}},
+		"host type": {nil, set("pi_sys_type", "e980"), acctest.Replace, facts{"sysType": "e980"}},
 		// Upstream stored these without sending them.
 		"pin policy": {map[string]any{"pi_pin_policy": "hard"}, set("pi_pin_policy", "hard"), acctest.Update, facts{"pinPolicy": "hard"}},
 		"tier":       {map[string]any{"pi_storage_type": "tier1"}, set("pi_storage_type", "tier1"), acctest.Update, facts{"BootTier": "tier1"}},
@@ -134,6 +136,13 @@ func TestAdoption_hiddenDifferencesShowWithAWarning(t *testing.T) {
 			s.Record().Check(t, test.cloud)
 		})
 	}
+}
+
+func TestAdoption_anImageThatIsGoneStopsOnlyAReplacement(t *testing.T) {
+	const deleted = "1ccccccc-0000-4000-8000-0000000000ff"
+	s := adopted(t, func(attributes map[string]any) { attributes["pi_image_id"] = deleted })
+	wantEmptyPlans(s, set("pi_image_id", deleted))
+	s.TryApply(set("pi_image_id", deleted)+set("pi_user_data", "#one")).WantError("pi_user_data", deleted, "does not exist").WantWrites()
 }
 
 func TestAdoption_whatUpstreamDroppedPlansNothing(t *testing.T) {
@@ -195,6 +204,14 @@ func TestImport_recordsWhatTheCloudDoesNotReturn(t *testing.T) {
 	s.State().Check(t, facts{"pi_replicants": "3", "pi_volume_ids.#": ""})
 	s.Apply(config).Want(acctest.StateOnly).WantWarning("pi_user_data is recorded, not sent", "-replace")
 	s.Plan(strings.Replace(config, "#one", "#two", 1)).Want(acctest.Replace)
+}
+
+func TestImport_withoutStorageHasNoTierOrPoolToCompare(t *testing.T) {
+	config := set("pi_image_id", "AIX-EMPTY") + set("pi_deployment_type", "VMNoStorage") + set("pi_storage_pool", ibmsim.OtherPool)
+	s := created(t, config+set("pi_storage_type", "tier3"))
+	s.Import(s.ID())
+	s.Apply(config + set("pi_storage_type", "tier3")).Want(acctest.StateOnly).WantWarning("pi_storage_type is recorded, not sent")
+	s.Plan(config + set("pi_storage_type", "tier1")).Want(acctest.Replace)
 }
 
 func TestImport_badIDs(t *testing.T) {

@@ -64,7 +64,7 @@ var generalRows = t.Rows(
 	t.String("pi_image_id", "The id or the name of the image to boot.").
 		Required().Valid(validName).SameWhen(sameImage).Replaces().HiddenUpstream(),
 	t.String("pi_key_pair_name", "The name of the SSH key to install.").
-		Optional().NeverReturned().Replaces(),
+		Optional().NeverReturned().Replaces().HiddenUpstream(),
 	t.String("pi_user_data", "Data for cloud-init, of at most 63 KiB. Valid base64 is sent as it is, and other text is encoded.").
 		Optional().Valid(validUserData).SameIf(sameUserData).NeverReturned().Replaces(),
 	t.String("pi_virtual_optical_device", "Attaches the optical device that carries the cloud-init data. Removing the argument detaches it.").
@@ -74,7 +74,7 @@ var generalRows = t.Rows(
 	t.String("pi_health_status", "The health that is good enough after a create or a start. `WARNING` does not wait for the guest's management link.").
 		Optional().Default(healthy).OneOf(healthy, linkDown).Local(),
 	t.StringSet("pi_user_tags", "User tags. Their case does not matter.").
-		Optional().Computed().Clearable().MaxItems(mostTags).Valid(validTag).SameIf(strings.EqualFold).Updates(changeTags),
+		Optional().Computed().Clearable().MaxItems(mostTags).Valid(validTag).SameIf(strings.EqualFold).SameWhen(onlyEnvironmentTagsGo).Updates(changeTags),
 
 	t.Block("pi_metadata_service", "The instance metadata service.",
 		t.Bool("enabled", "Whether the guest can reach the service.").Required().Updates(changeMetadata),
@@ -98,7 +98,7 @@ const sapProfile = "pi_sap_profile_id"
 
 var sizeRows = t.Rows(
 	t.String("pi_sys_type", "The type of host, such as `s922` or `e1080`.").
-		Optional().Computed().RequiredUnless(sapProfile).SameIf(strings.EqualFold).Replaces(),
+		Optional().Computed().RequiredUnless(sapProfile).SameIf(strings.EqualFold).Replaces().HiddenUpstream(),
 	t.Number("pi_memory", "Memory in GiB.").
 		Optional().Computed().AtLeast(2).RequiredUnless(sapProfile).ConflictsWith(sapProfile).
 		Follows(sapProfile).ChangesIf(carvesSAPMemory).Updates(resize),
@@ -142,7 +142,7 @@ var storageRows = t.Rows(
 	t.String("pi_storage_type", "The tier of the boot volume, such as `tier1`.").
 		Optional().Computed().Updates(changeTier).ReplacesIf("`pi_deployment_type` is `VMNoStorage`", hasNoStorage, "pi_deployment_type").HiddenUpstream(),
 	t.String("pi_storage_pool", "The pool of the boot volume. It counts for stock images only: a custom image stays in its own pool.").
-		Optional().Computed().SameWhen(poolIsTheImages).Replaces().HiddenUpstream(),
+		Optional().Computed().SameWhen(poolHasNoEffect).Replaces().HiddenUpstream(),
 	t.Bool("pi_storage_pool_affinity", "Whether all attached volumes must be in one pool.").
 		Optional().Default(true).Updates(allowMixedPools, requireOnePool),
 	t.String("pi_storage_connection", "How volumes are connected.").

@@ -86,13 +86,31 @@ func checkRunning(_ context.Context, op *op) error {
 // them must plan nothing: only a create or a change that is at fault fails.
 func checkPlan(ctx context.Context, op *op) error {
 	if len(op.ReplacedBy()) > 0 {
-		return nil // Terraform plans the create next.
+		return checkReplacement(ctx, op) // Terraform plans the create next.
 	}
 	problems := []error{checkReplicants(op), checkProfile(op), checkImage(ctx, op)}
 	if op.Old == nil {
 		problems = append(problems, checkSAP(op), checkAffinity(op))
 	}
 	return errors.Join(problems...)
+}
+
+// checkReplacement looks for what would let the delete succeed and the create fail.
+func checkReplacement(ctx context.Context, op *op) error {
+	if op.Old.Serial != nil && !op.Old.RetainSerial {
+		op.Warn("the replacement releases serial number "+op.Old.Serial.Serial, "The new instance cannot have it. "+
+			"To keep it reserved, set pi_retain_virtual_serial_number = true and apply that alone first: a delete goes by the stored value.")
+	}
+	// The plan keeps the stored spelling of an image, which another workspace may not know.
+	if op.Unknown("pi_cloud_instance_id", "pi_image_id") || op.Changed("pi_cloud_instance_id") && !op.Changed("pi_image_id") {
+		return nil
+	}
+	image, err := op.Client.workspace(op.New.Workspace).image(ctx, op.New.Image)
+	if err == nil && image == nil {
+		err = fmt.Errorf("changing %s replaces the instance, but image %s does not exist, so the new one could not be created. "+
+			"Set pi_image_id to one that does; if this apply creates the image, refer to its id", strings.Join(op.ReplacedBy(), ", "), op.New.Image)
+	}
+	return err
 }
 
 // sends reports whether the plan creates the instance or changes an argument.

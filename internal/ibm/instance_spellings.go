@@ -48,6 +48,12 @@ func groupID(reported string) string {
 	return reported
 }
 
+// onlyEnvironmentTagsGo overlooks the tags of IC_ENV_TAGS, which upstream stored
+// with the others and which no update detaches.
+func onlyEnvironmentTagsGo(_ context.Context, op *op) (bool, error) {
+	return sameTags(op.Client.ownTags(op.Old.Tags, op.New.Tags), op.New.Tags), nil
+}
+
 // sameSerial lets any serial satisfy auto-assign. A refresh stores the real one,
 // for other resources to use.
 func sameSerial(_ context.Context, op *op) (bool, error) {
@@ -105,9 +111,12 @@ func sameImage(ctx context.Context, op *op) (bool, error) {
 	}), err
 }
 
-// poolIsTheImages reports whether the image decides the pool, so that a
-// replacement would land where the instance already is.
-func poolIsTheImages(ctx context.Context, op *op) (bool, error) {
+// poolHasNoEffect reports whether there is no boot volume, or the image decides
+// its pool, so that a replacement would land where the instance already is.
+func poolHasNoEffect(ctx context.Context, op *op) (bool, error) {
+	if op.Old.DeploymentType == noStorage && op.Old.StoragePool == "" {
+		return true, nil
+	}
 	image, err := op.Client.workspace(op.Old.Workspace).image(ctx, op.Old.Image)
 	return !isStock(image), err
 }

@@ -17,7 +17,13 @@ var (
 	changeTier      = t.Step("changing the boot volume's tier", onEach(sendTier)).Calls("pcloud.cloudinstances.volumes.action.post")
 )
 
+// hasNoStorage spares an import, which finds no boot volume to read the tier from.
 func hasNoStorage(_ context.Context, op *op) (bool, error) {
+	if op.Old.DeploymentType == noStorage && op.Old.StorageType == "" && op.Imported() {
+		op.Warn("pi_storage_type is recorded, not sent", "The instance has no boot volume, so the import could not fill it in. "+
+			"To send the value, apply with -replace. From the next apply on, a change to it replaces the instance.")
+		return false, nil
+	}
 	return op.Old.DeploymentType == noStorage, nil
 }
 
@@ -78,6 +84,9 @@ func (s *server) attach(ctx context.Context, id string) error {
 }
 
 func sendTier(ctx context.Context, op *op, s *server) error {
+	if op.Old.DeploymentType == noStorage {
+		return nil // The first value after an import is only recorded.
+	}
 	var boot *models.VolumeReference
 	return s.ensure(ctx, "the new tier", func() (bool, error) {
 		attached, err := s.attachedVolumes(ctx)

@@ -217,3 +217,17 @@ func TestInstance_aBadReplacementDeletesNothing(t *testing.T) {
 	s := created(t, ibmi+"pi_ibmi_css = true")
 	s.TryApply("pi_ibmi_css = true").WantError("are for IBM i").WantWrites()
 }
+
+func TestInstance_aReplacementWithoutItsImageDeletesNothing(t *testing.T) {
+	s := created(t, "")
+	s.TryApply(set("pi_image_id", "RHEL9-SP22")).WantError("pi_image_id", "RHEL9-SP22", "does not exist").WantWrites()
+}
+
+func TestInstance_aReplacementWarnsThatItReleasesTheSerial(t *testing.T) {
+	config := ibmi + serial(ibmsim.ReservedSerial)
+	s := created(t, config)
+	config += retain + " = true\n"
+	s.Plan(config+set("pi_user_data", "#one")).Want(acctest.Replace).WantWarning("releases serial number", ibmsim.ReservedSerial, retain)
+	s.Apply(config).Want(acctest.StateOnly).WantNoWarning()
+	s.Apply(config + set("pi_user_data", "#one")).Want(acctest.Replace).WantNoWarning()
+}

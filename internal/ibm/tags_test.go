@@ -49,3 +49,11 @@ func TestTags_ofTheEnvironmentAreAttachedButNoDiff(t *testing.T) {
 	s.Apply("pi_user_tags = []")
 	s.Record().Check(t, facts{"Tags.#": "2", "Tags.0": "owner", "Tags.1": "schematics:one"})
 }
+
+func TestTags_ofTheEnvironmentAreNoDiffInUpstreamsState(t *testing.T) {
+	s := created(t, list("pi_user_tags", "web", "schematics:one"))
+	s.ForgetNotes()
+	s.Env["IC_ENV_TAGS"] = "schematics:one,absent"
+	wantEmptyPlans(s, web)
+	s.Apply(list("pi_user_tags", "web", "absent")).WantWrites(ibmsim.AttachTags)
+}
