@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -39,6 +40,12 @@ const (
 	`
 	fixedShape = "shape = \"VM.Standard2.1\"\n"
 )
+
+// TestMain trades memory for time, as thousands of short-lived providers make much garbage.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400)
+	m.Run()
+}
 
 // block writes an HCL block with one line for each argument.
 func block(name string, lines ...string) string {

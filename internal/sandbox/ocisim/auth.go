@@ -20,9 +20,10 @@ import (
 // Fingerprint names the user's API key.
 const Fingerprint = "5a:4d:b0:c5:00:00:00:00:00:00:00:00:00:00:00:01"
 
-// Key returns the user's API key, which is made anew in every process.
+// Key returns the user's API key, which is made anew in every process. It
+// guards nothing, and is short because every request of every test is signed.
 var Key = sync.OnceValue(func() *rsa.PrivateKey {
-	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	key, err := rsa.GenerateKey(rand.Reader, 1024)
 	if err != nil {
 		panic(err)
 	}
