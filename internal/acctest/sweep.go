@@ -20,6 +20,8 @@ type Sweep[S Simulator] struct {
 	// Created is the first configuration. Updated and Replaced each follow it.
 	// Only their Config and Cloud are used.
 	Created, Updated, Replaced Stage
+	// RidesOutNotFound demands that a passing false not-found fails no operation.
+	RidesOutNotFound bool
 }
 
 // trouble is a way for one call of an operation to go wrong.
@@ -84,6 +86,7 @@ func (r Resource[S]) Sweep(t *testing.T, sweep Sweep[S]) {
 		seen := map[string]int{}
 		for _, call := range outcome.Calls.Operations() {
 			for _, trouble := range troubles {
+				trouble.riddenOut = trouble.riddenOut || sweep.RidesOutNotFound && trouble.kind == sim.NotFound
 				trials = append(trials, trial{op, trouble, call, seen[call]})
 			}
 			seen[call]++

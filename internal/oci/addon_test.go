@@ -151,7 +151,7 @@ func TestAccOCIContainerEngineAddon_failedOverrideNeverDisables(t *testing.T) {
 		"the read-back fails":         func(c *ocisim.Cloud) { c.Inject(sim.Fault{Kind: sim.Denied, Operation: "GetAddon", Skip: 2}) },
 		"the work request never ends": func(c *ocisim.Cloud) { c.SetTransitionTime(time.Hour) },
 		"only the work request tells": func(c *ocisim.Cloud) {
-			c.Inject(sim.Fault{Kind: sim.NotFound, Operation: "GetAddon", Times: 1})
+			c.Inject(sim.Fault{Kind: sim.NotFound, Operation: "GetAddon", Times: 4})
 			c.Inject(answering("ListAddons", "[]"))
 			c.FailNextWork("no room for pods")
 		},

@@ -2,6 +2,7 @@ package oci
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -26,14 +27,25 @@ func bind[Request, Response any](policy retryPolicy, name string, send func(cont
 		defer cancel()
 		// The SDK races with itself when its context ends, so only the dispatcher sees the end.
 		sdkCtx := context.WithValue(context.WithoutCancel(ctx), callKey{}, callInfo{name, ctx, graceful})
-		start := time.Now()
+		var (
+			start                time.Time
+			doubt, afterNotFound bool
+		)
 		for retries := 0; ; retries++ {
 			response, err := send(sdkCtx, request)
 			if err == nil {
 				return response, nil
 			}
 			err = convert(name, err)
+			// Patience runs from the first failure, and a not-found's few retries use none of it.
+			if retries == 0 || retries <= notFoundRetries && afterNotFound {
+				start = time.Now()
+			}
+			afterNotFound = isNotFound(err)
 			pause, again := policy.pause(err, retries, time.Since(start))
+			if doubt = doubt || cloudapi.MayHaveHappened(err); doubt {
+				err = inDoubt{err}
+			}
 			if !again || ctx.Err() != nil {
 				return response, err
 			}
@@ -45,6 +57,13 @@ func bind[Request, Response any](policy retryPolicy, name string, send func(cont
 		}
 	}
 }
+
+// inDoubt marks the error of a call of which some attempt may have taken effect.
+type inDoubt struct{ error }
+
+func (d inDoubt) Unwrap() error { return d.error }
+
+func mayHaveHappened(err error) bool { return errors.As(err, new(inDoubt)) }
 
 func convert(name string, err error) error {
 	failure, answered := common.IsServiceError(err)

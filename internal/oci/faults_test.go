@@ -21,8 +21,9 @@ func TestAccOCICoreInstance_sweep(t *testing.T) {
 	t.Parallel()
 	private := vnic("assign_public_ip = false")
 	instances.Sweep(t, acctest.Sweep[*ocisim.Cloud]{
-		Provider: briefRetries,
-		Created:  stage{Cloud: facts{"Instance.lifecycleState": "RUNNING", "PublicIP.lifetime": "EPHEMERAL"}},
+		Provider: briefRetries, RidesOutNotFound: true,
+
+		Created: stage{Cloud: facts{"Instance.lifecycleState": "RUNNING", "PublicIP.lifetime": "EPHEMERAL"}},
 		Updated: stage{
 			Config: lines(
 				`compartment_id = "ocid1.compartment.oc1..other"`, `shape = "VM.Standard2.2"`, `state = "STOPPED"`,
@@ -50,7 +51,8 @@ func TestAccOCICoreInstance_publicIPIsCreatedOnce(t *testing.T) {
 func TestAccOCIContainerEngineAddon_sweep(t *testing.T) {
 	t.Parallel()
 	addons.Sweep(t, acctest.Sweep[*ocisim.Cloud]{
-		Provider: briefRetries,
+		Provider: briefRetries, RidesOutNotFound: true,
+
 		Created:  stage{Config: setting("a", "1"), Cloud: facts{"configurations.0.value": "1"}},
 		Updated:  stage{Config: setting("a", "2") + `version = "v1.30.0"`, Cloud: facts{"configurations.0.value": "2", "version": "v1.30.0"}},
 		Replaced: stage{Config: "addon_name = \"CertManager\"\noverride_existing = true", Cloud: facts{"name": "CertManager"}},
@@ -260,7 +262,8 @@ func TestAccOCI_retries(t *testing.T) {
 		"other conflict":         {"", refusal(409, "Conflict", "no"), false},
 		"used token":             {"", refusal(409, "InvalidatedRetryToken", "no"), false},
 		"no capacity":            {"", refusal(500, "InternalError", "Out of host capacity."), false},
-		"not found":              {"", sim.Fault{Kind: sim.NotFound}, false},
+		"not found":              {"", sim.Fault{Kind: sim.NotFound}, true},
+		"bad request":            {"", refusal(400, "InvalidParameter", "no"), false},
 		"disabled":               {"disable_auto_retries = true", sim.Fault{Kind: sim.Throttled}, false},
 		"no time":                {"retry_duration_seconds = 0", sim.Fault{Kind: sim.ServerError}, false},
 		"the file adds a status": {"disable_auto_retries = true\n" + quoted("retries_config_file", rules), sim.Fault{Kind: sim.NotFound}, true},

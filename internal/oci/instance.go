@@ -63,7 +63,7 @@ type instance struct {
 	PrivateIP     string `tf:"private_ip"`
 	PublicIP      string `tf:"public_ip"`
 
-	CapacityReservationID   string       `tf:"capacity_reservation_id"`
+	CapacityReservationID   *string      `tf:"capacity_reservation_id"`
 	DedicatedVMHostID       string       `tf:"dedicated_vm_host_id"`
 	ClusterPlacementGroupID string       `tf:"cluster_placement_group_id"`
 	ComputeClusterID        string       `tf:"compute_cluster_id"`
@@ -141,7 +141,7 @@ func instanceRows() []instanceRow {
 			Optional().Computed().SameIf(strings.EqualFold).OneOf("", running, stopped).SameWhen(isOnItsWayUp).Updates(start, stop),
 
 		t.Bool("async", "Whether a create and a destroy return without waiting. "+
-			"A create still waits if it must stop the instance or change an existing boot volume.").Optional().Local(),
+			"A create still waits if it must stop the instance, or for changes to an existing boot volume.").Optional().Local(),
 		t.Bool("preserve_boot_volume", "Whether a destroy or a replacement keeps the boot volume. It counts once it has been applied.").Optional().Local(),
 		t.Bool("preserve_data_volumes_created_at_launch", "Whether a destroy or a replacement keeps the volumes that "+
 			"`launch_volume_attachments` created. They are kept unless this is `false`.").Optional().Local(),

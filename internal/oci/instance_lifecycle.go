@@ -5,12 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+)
+
+const (
+	// lastLookGrace bounds the search for an instance whose launch got no answer.
+	lastLookGrace = 5 * time.Second
+	// clockSkew is the most by which OCI lets the clock of a signed request differ.
+	clockSkew = 5 * time.Minute
 )
 
 func (i *instance) forLaunch() (core.LaunchInstanceDetails, error) {
@@ -25,7 +32,7 @@ func (i *instance) forLaunch() (core.LaunchInstanceDetails, error) {
 		IsPvEncryptionInTransitEnabled: i.PVEncryption, IpxeScript: optional(i.IPXEScript),
 		SourceDetails: i.sourceForLaunch(), CreateVnicDetails: i.vnicForLaunch(),
 
-		CapacityReservationId: optional(i.CapacityReservationID), DedicatedVmHostId: optional(i.DedicatedVMHostID),
+		CapacityReservationId: i.CapacityReservationID, DedicatedVmHostId: optional(i.DedicatedVMHostID),
 		ClusterPlacementGroupId: optional(i.ClusterPlacementGroupID), ComputeClusterId: optional(i.ComputeClusterID),
 		InstanceConfigurationId:    optional(i.InstanceConfigurationID),
 		PlacementConstraintDetails: i.Placement.forLaunch(), PreemptibleInstanceConfig: i.Preemptible.forLaunch(),
@@ -45,32 +52,75 @@ func launchInstance(ctx context.Context, op *instanceOp) error {
 	if err != nil {
 		return err
 	}
-	launched, err := c.launchInstance(ctx, core.LaunchInstanceRequest{LaunchInstanceDetails: details, OpcRetryToken: retryToken()})
-	if cloudapi.MayHaveHappened(err) {
-		return fmt.Errorf("%w. If compartment %s shows a new instance all the same, import it", err, wanted.CompartmentID)
+	if err := c.prepareSource(ctx, value(wanted.Source)); err != nil {
+		return err
 	}
+	launched, err := c.launch(ctx, details)
 	if wanted.ID = value(launched.Id); wanted.ID == "" {
 		return err
 	}
-
-	// A launch from an existing boot volume cannot change that volume.
-	source := value(wanted.Source)
-	resizes := source.isBootVolume() && (source.Size != "" || source.VPUs != "")
-	rekeys := source.isBootVolume() && source.KMSKeyID != ""
-	if wanted.Async && !resizes && !rekeys && !wanted.is(stopped) {
+	if wanted.Async && !wanted.is(stopped) {
 		return nil
 	}
-	err = c.awaitLaunch(ctx, wanted, launched.OpcWorkRequestId)
-	if err == nil && resizes {
-		err = c.resizeDisk(ctx, source.ID, source.Size, source.VPUs)
-	}
-	if err == nil && rekeys {
-		err = c.rekeyDisk(ctx, source.ID, source.KMSKeyID)
-	}
-	if err != nil {
+	if err := c.awaitLaunch(ctx, wanted, launched.OpcWorkRequestId); err != nil {
 		return err
 	}
 	return sendStop(ctx, op)
+}
+
+// prepareSource changes an existing boot volume, which a launch cannot. It comes
+// first, since a failure after the launch would taint the instance, and the next
+// apply would delete the volume with it.
+func (c *client) prepareSource(ctx context.Context, s source) (err error) {
+	if s.isBootVolume() && (s.Size != "" || s.VPUs != "") {
+		err = c.resizeDisk(ctx, s.ID, s.Size, s.VPUs)
+	}
+	if err == nil && s.isBootVolume() && s.KMSKeyID != "" {
+		err = c.rekeyDisk(ctx, s.ID, s.KMSKeyID)
+	}
+	return err
+}
+
+// launch calls LaunchInstance, and does what it safely can to learn the id if the answer is lost.
+func (c *client) launch(ctx context.Context, details core.LaunchInstanceDetails) (core.LaunchInstanceResponse, error) {
+	if err := ctx.Err(); err != nil {
+		return core.LaunchInstanceResponse{}, err
+	}
+	graceful, cancel := wait.WithGrace(ctx, lastLookGrace)
+	defer cancel()
+	request, began := core.LaunchInstanceRequest{LaunchInstanceDetails: details, OpcRetryToken: retryToken()}, time.Now()
+	launched, err := c.launchInstance(ctx, request)
+	if !mayHaveHappened(err) {
+		return launched, err
+	}
+	// An interrupt has cut the retries short, and only the token can bring the id.
+	if ctx.Err() != nil {
+		if again, againErr := c.launchInstance(graceful, request); againErr == nil {
+			return again, nil
+		}
+	}
+	// A lookalike may be someone else's, so it is named and never taken into the state.
+	advice := "If compartment " + *details.CompartmentId + " shows a new instance all the same, import it"
+	if ids := c.lookalikes(graceful, details, began); len(ids) > 0 {
+		advice += " before you apply again. These match the launch: " + strings.Join(ids, ", ")
+	}
+	return launched, fmt.Errorf("%w. %s", err, advice)
+}
+
+// lookalikes returns the instances that a launch may have made, as far as a list tells.
+func (c *client) lookalikes(ctx context.Context, of core.LaunchInstanceDetails, began time.Time) (ids []string) {
+	ctx, cancel := context.WithTimeout(ctx, lastLookGrace)
+	defer cancel()
+	listed, _ := allPages(func(page *string) ([]core.Instance, *string, error) {
+		return c.instancePage(ctx, *of.CompartmentId, page)
+	})
+	for _, row := range listed {
+		if row.LifecycleState != terminated && value(row.TimeCreated).After(began.Add(-clockSkew)) &&
+			(of.DisplayName == nil || *of.DisplayName == value(row.DisplayName)) {
+			ids = append(ids, value(row.Id))
+		}
+	}
+	return ids
 }
 
 func (c *client) awaitLaunch(ctx context.Context, launched *instance, work *string) error {

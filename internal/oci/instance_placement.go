@@ -29,8 +29,8 @@ type preemptionAction struct {
 
 func placementRows() []instanceRow {
 	return t.Rows(
-		t.String("capacity_reservation_id", "The capacity reservation that the instance uses.").
-			Optional().Computed().ClearedOnRemoval().Updates(reserve).HiddenUpstream(),
+		t.String("capacity_reservation_id", "The capacity reservation that the instance uses. An empty string means none, not even a default one.").
+			Optional().Computed().ClearedOnRemoval().SameWhen(rule(sameReservation)).Updates(reserve).HiddenUpstream(),
 		t.String("dedicated_vm_host_id", "The dedicated host that the instance runs on.").Optional().Computed().Clearable().
 			ReplacesIf("the instance moves onto or off dedicated hosts", rule(entersOrLeavesDedicatedHosts)).Updates(reconfigure),
 		t.String("cluster_placement_group_id", "The cluster placement group.").Optional().Replaces(),
@@ -49,6 +49,9 @@ func placementRows() []instanceRow {
 		).Optional().Computed().ClearedOnRemoval().Replaces(),
 	)
 }
+
+// sameReservation holds for unset and empty, which differ only at launch.
+func sameReservation(a, b *string) bool { return value(a) == value(b) }
 
 func entersOrLeavesDedicatedHosts(old, wanted string) bool { return old == "" || wanted == "" }
 

@@ -43,6 +43,10 @@ type launchOptions struct {
 
 func platformRows() []instanceRow {
 	atLaunch := func(row instanceRow) instanceRow { return row.Optional().Computed().Follows("shape").Replaces() }
+	// OCI may report no platform at all, and these are then off.
+	protection := func(row instanceRow) instanceRow {
+		return row.Optional().Computed().Follows("shape").ReplacesIf("it turns on or off", rule(flips)).Recorded()
+	}
 	volumeTypes := orEmpty("ISCSI", "SCSI", "IDE", "VFIO", paravirtualized)
 	return t.Rows(
 		t.Block("platform_config", "Settings of the processor and the firmware.",
@@ -52,10 +56,10 @@ func platformRows() []instanceRow {
 				RefusedIf("`shape` stays the same", refusePlatformWithoutShape).Updates(reconfigure),
 			t.Bool("is_symmetric_multi_threading_enabled", "Whether each core runs two threads.").Optional().Computed().Follows("shape").
 				ReplacesIf("the type is bare metal", onBareMetal, "type").Updates(reconfigure),
-			atLaunch(t.Bool("is_secure_boot_enabled", "Whether only signed boot loaders may run.")),
-			atLaunch(t.Bool("is_measured_boot_enabled", "Whether each boot is measured.")),
-			atLaunch(t.Bool("is_trusted_platform_module_enabled", "Whether the instance has a TPM.")),
-			atLaunch(t.Bool("is_memory_encryption_enabled", "Whether memory is encrypted.")),
+			protection(t.Bool("is_secure_boot_enabled", "Whether only signed boot loaders may run.")),
+			protection(t.Bool("is_measured_boot_enabled", "Whether each boot is measured.")),
+			protection(t.Bool("is_trusted_platform_module_enabled", "Whether the instance has a TPM.")),
+			protection(t.Bool("is_memory_encryption_enabled", "Whether memory is encrypted.")),
 			atLaunch(t.Bool("is_access_control_service_enabled", "Whether PCIe devices are isolated. For AMD and generic bare metal.")),
 			atLaunch(t.Bool("are_virtual_instructions_enabled", "Whether the instance can be a hypervisor. For AMD and generic bare metal.")),
 			atLaunch(t.Bool("is_input_output_memory_management_unit_enabled", "Whether the IOMMU is on. For bare metal.")),
@@ -83,6 +87,8 @@ func platformRows() []instanceRow {
 	)
 }
 
+func flips(old, wanted *bool) bool { return value(old) != value(wanted) }
+
 func (p platform) isBareMetal() bool { return strings.Contains(strings.ToUpper(p.Type), "_BM") }
 
 func onBareMetal(_ context.Context, op *instanceOp) (bool, error) {
@@ -104,7 +110,7 @@ func platformFits(op *instanceOp) error {
 }
 
 func refusePlatformWithoutShape(_ context.Context, op *instanceOp) error {
-	if op.Changed("shape") {
+	if op.Changed("shape") || op.Old.Platform == nil {
 		return nil
 	}
 	return errors.New("the platform follows from the shape; change shape too, or restore the type")

@@ -72,7 +72,7 @@ func instanceOf(live core.Instance, stored *instance) (*instance, error) {
 		VNIC: stored.VNIC, SubnetID: stored.SubnetID, HostnameLabel: stored.HostnameLabel,
 		PrivateIP: stored.PrivateIP, PublicIP: stored.PublicIP,
 
-		CapacityReservationID: value(live.CapacityReservationId), DedicatedVMHostID: value(live.DedicatedVmHostId),
+		CapacityReservationID: new(value(live.CapacityReservationId)), DedicatedVMHostID: value(live.DedicatedVmHostId),
 		ClusterPlacementGroupID: value(live.ClusterPlacementGroupId), InstanceConfigurationID: value(live.InstanceConfigurationId),
 		Placement: placementOf(live.PlacementConstraintDetails), Preemptible: preemptibleOf(live.PreemptibleInstanceConfig),
 

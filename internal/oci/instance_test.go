@@ -151,7 +151,7 @@ func TestAccOCICoreInstance_replacementKeepsItsSource(t *testing.T) {
 	const preserve = "preserve_boot_volume = true\n"
 	s.Apply(preserve)
 	s.Apply(preserve+fromVolume(own, "boot_volume_size_in_gbs = 80", quoted("kms_key_id", keyOne))).
-		WantWrites("TerminateInstance", "LaunchInstance", "UpdateBootVolume", "UpdateBootVolumeKmsKey")
+		WantWrites("TerminateInstance", "UpdateBootVolume", "UpdateBootVolumeKmsKey", "LaunchInstance")
 	s.Record().Check(t, facts{"BootVolume.id": own, "BootVolume.sizeInGBs": "80", "BootVolume.kmsKeyId": keyOne})
 
 	// A taint or -replace cannot be seen, so the create warns of them.

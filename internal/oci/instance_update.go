@@ -48,7 +48,7 @@ func sendHardware(ctx context.Context, op *instanceOp) error {
 		DedicatedVmHostId: changed(old.DedicatedVMHostID, wanted.DedicatedVMHostID),
 		LaunchOptions:     launchOptionsUpdate(value(old.LaunchOptions), value(wanted.LaunchOptions)),
 		// A reservation is for one shape, so the two must change together.
-		CapacityReservationId: changed(old.CapacityReservationID, wanted.CapacityReservationID),
+		CapacityReservationId: changed(value(old.CapacityReservationID), value(wanted.CapacityReservationID)),
 	}
 	if op.Changed("fault_domain") {
 		details.FaultDomain = new(strings.ToUpper(wanted.FaultDomain))
@@ -68,10 +68,10 @@ func sendHardware(ctx context.Context, op *instanceOp) error {
 // sendReservation is for a new reservation that sendHardware has not carried.
 func sendReservation(ctx context.Context, op *instanceOp) error {
 	live, err := op.Client.findInstance(ctx, op.New.CompartmentID, op.Old.ID)
-	if err != nil || value(live.CapacityReservationId) == op.New.CapacityReservationID {
+	if err != nil || value(live.CapacityReservationId) == value(op.New.CapacityReservationID) {
 		return err
 	}
-	return send(ctx, op, core.UpdateInstanceDetails{CapacityReservationId: &op.New.CapacityReservationID}, nil)
+	return send(ctx, op, core.UpdateInstanceDetails{CapacityReservationId: new(value(op.New.CapacityReservationID))}, nil)
 }
 
 func sendDetails(ctx context.Context, op *instanceOp) error {
@@ -79,7 +79,6 @@ func sendDetails(ctx context.Context, op *instanceOp) error {
 	details := core.UpdateInstanceDetails{
 		DisplayName:           changed(old.DisplayName, wanted.DisplayName),
 		FreeformTags:          changedMap(old.FreeformTags, wanted.FreeformTags),
-		Metadata:              changedMap(old.Metadata, wanted.Metadata),
 		ExtendedMetadata:      extendedMetadata(changedMap(old.ExtendedMetadata, wanted.ExtendedMetadata)),
 		AvailabilityConfig:    availabilityUpdate(op),
 		InstanceOptions:       optionsUpdate(value(old.Options), value(wanted.Options)),
@@ -87,6 +86,13 @@ func sendDetails(ctx context.Context, op *instanceOp) error {
 	}
 	if op.Changed("agent_config") {
 		details.AgentConfig = agentUpdate(value(old.Agent), value(wanted.Agent))
+	}
+	if op.Changed("metadata") {
+		live, err := c.findInstance(ctx, wanted.CompartmentID, old.ID)
+		if err != nil {
+			return err
+		}
+		details.Metadata = withEmptyLaunchKeysOf(live.Metadata, wanted.Metadata)
 	}
 	if !op.Changed("defined_tags") {
 		return send(ctx, op, details, nil)

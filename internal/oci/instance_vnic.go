@@ -62,8 +62,9 @@ func vnicRows() []instanceRow {
 				launchOnly(t.String("ipv6id", "The OCID of a reserved address to use.")),
 			)),
 			t.String("display_name", "Its name in the console.").Optional().Computed().MaxLength(longestName).Updates(editVNIC),
-			t.String("hostname_label", "Its host name, in any case. It is unique in the subnet.").Optional().Computed().Clearable().
-				ValidOrEmpty(validHostname).SameIf(strings.EqualFold).Updates(editVNIC),
+			t.String("hostname_label", "Its host name, in any case. It is unique in the subnet. "+
+				"An empty string removes a name that the last apply set, and otherwise leaves the name to OCI.").Optional().Computed().Clearable().
+				ValidOrEmpty(validHostname).SameIf(strings.EqualFold).SameWhen(leavesHostnameToOCI).Updates(editVNIC),
 			t.StringSet("nsg_ids", "Its network security groups.").Optional().Computed().ClearedOnRemoval().ConflictsWith("vlan_id").Updates(editVNIC),
 			t.Bool("skip_source_dest_check", "Whether it may forward traffic of other addresses.").Optional().Computed().Updates(editVNIC),
 		)...).Optional().Computed().ByFields(),
@@ -80,6 +81,14 @@ func vnicRows() []instanceRow {
 }
 
 func hadValue(old, _ string) bool { return old != "" }
+
+// leavesHostnameToOCI holds for a "" that follows no name of ours. Modules pass
+// one for "unset", and in a subnet with DNS the launch then picks a name.
+func leavesHostnameToOCI(_ context.Context, op *instanceOp) (bool, error) {
+	const name = "hostname_label"
+	_, wanted := engine.Values[string](op)
+	return wanted == "" && (op.Creating() || op.Configured(name) && !op.WasConfigured(name)), nil
+}
 
 func noPublicIPInVLAN(op *instanceOp) error {
 	if v := op.New.VNIC; v.VLANID != "" && truth(v.AssignPublicIP) {

@@ -36,8 +36,8 @@ func TestAccOCICoreInstance_deniedListsFallBack(t *testing.T) {
 	t.Parallel()
 	s := instances.Session(t)
 	calls := s.PlanFleet(8, "", func() { s.Cloud.Deny("ListInstances", "ListBootVolumes") }).Calls
-	if lists, gets := len(calls.Named("ListInstances", "ListBootVolumes")), len(calls.Named("GetInstance", "GetBootVolume")); lists != 2 || gets != 16 {
-		t.Errorf("the plan made %d denied lists and %d single reads, want 2 and 16", lists, gets)
+	if lists, gets := len(calls.Named("ListInstances", "ListBootVolumes")), len(calls.Named("GetInstance", "GetBootVolume")); lists != 2*4 || gets != 16 {
+		t.Errorf("the plan made %d denied lists and %d single reads, want 2, each tried 4 times, and 16", lists, gets)
 	}
 }
 

@@ -3,6 +3,7 @@ package oci
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,12 +14,14 @@ const (
 	whenLaunchKeysChange = "`user_data` or `ssh_authorized_keys` is added, changed or removed"
 )
 
+var launchKeys = []string{"user_data", "ssh_authorized_keys"}
+
 func metadataRows() []instanceRow {
 	return t.Rows(
 		t.Map("metadata", "Text that the instance can read, such as `user_data` and `ssh_authorized_keys`. "+
-			"With `extended_metadata`, at most 32,000 bytes.").
-			Optional().Computed().ClearedOnRemoval().Checked(metadataFits, "extended_metadata").
-			ReplacesIf(whenLaunchKeysChange, rule(launchKeysChange)).Updates(editInstance),
+			"For those two, empty is the same as absent. With `extended_metadata`, at most 32,000 bytes.").
+			Optional().Computed().ClearedOnRemoval().Checked(metadataFits, "extended_metadata").SameWhen(rule(sameMetadata)).
+			ReplacesIf(whenLaunchKeysChange, rule(launchValuesChange)).Updates(editInstance),
 		t.Map("extended_metadata", "Like `metadata`, but a value that is valid JSON is sent and compared as JSON.").
 			Optional().Computed().Clearable().SameIf(sameJSON).
 			ReplacesIf(whenLaunchKeysChange, rule(launchKeysChange)).Updates(editInstance),
@@ -26,11 +29,35 @@ func metadataRows() []instanceRow {
 }
 
 func launchKeysChange(old, wanted map[string]string) bool {
-	return slices.ContainsFunc([]string{"user_data", "ssh_authorized_keys"}, func(key string) bool {
+	return slices.ContainsFunc(launchKeys, func(key string) bool {
 		was, had := old[key]
 		is, has := wanted[key]
 		return had != has || was != is
 	})
+}
+
+// launchValuesChange is launchKeysChange, but takes an empty value for an absent one.
+func launchValuesChange(old, wanted map[string]string) bool {
+	return slices.ContainsFunc(launchKeys, func(key string) bool { return old[key] != wanted[key] })
+}
+
+func sameMetadata(a, b map[string]string) bool { return maps.Equal(a, withEmptyLaunchKeysOf(a, b)) }
+
+// withEmptyLaunchKeysOf returns wanted with just the empty launch keys that live
+// has, since an update can neither add nor remove one.
+func withEmptyLaunchKeysOf(live, wanted map[string]string) map[string]string {
+	merged := map[string]string{}
+	maps.Copy(merged, wanted)
+	for _, key := range launchKeys {
+		if merged[key] != "" {
+			continue
+		}
+		delete(merged, key)
+		if text, has := live[key]; has && text == "" {
+			merged[key] = ""
+		}
+	}
+	return merged
 }
 
 func metadataFits(op *instanceOp) error {

@@ -21,6 +21,9 @@ const (
 	failurePatience  = 2 * time.Minute
 	firstPause       = 100 * time.Millisecond
 	longestPause     = 30 * time.Second
+	// A not-found did no work, so it is safe to repeat. Most are true or a
+	// missing permission, so these retries take less than a second.
+	notFoundRetries = 3
 )
 
 // retryPolicy decides which failed calls are sent again, and when.
@@ -53,7 +56,7 @@ func readRetryRules(path string) (rules map[int]retryRule, err error) {
 // pause returns how long to wait before a call that failed with err is sent
 // again, or false if it is not to be.
 func (p retryPolicy) pause(err error, retries int, elapsed time.Duration) (time.Duration, bool) {
-	patience, first := p.limits(err)
+	patience, first := p.limits(err, retries)
 	if elapsed >= patience {
 		return 0, false
 	}
@@ -65,7 +68,7 @@ func (p retryPolicy) pause(err error, retries int, elapsed time.Duration) (time.
 	return min(pause, patience-elapsed), true
 }
 
-func (p retryPolicy) limits(err error) (patience, first time.Duration) {
+func (p retryPolicy) limits(err error, retries int) (patience, first time.Duration) {
 	failure, answered := errors.AsType[*cloudapi.Error](err)
 	if _, sent := errors.AsType[*url.Error](err); !answered && !sent {
 		return 0, 0
@@ -82,7 +85,7 @@ func (p retryPolicy) limits(err error) (patience, first time.Duration) {
 		return time.Duration(rule.MaxDuration) * time.Second, time.Duration(rule.FirstPause) * time.Second
 	case p.disabled:
 		return 0, 0
-	case status == http.StatusConflict:
+	case status == http.StatusConflict, status == http.StatusNotFound && retries < notFoundRetries:
 		return failurePatience, 0
 	case status == http.StatusTooManyRequests:
 		return *cmp.Or(p.patience, new(throttlePatience)), 0

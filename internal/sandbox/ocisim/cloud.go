@@ -3,8 +3,9 @@
 //
 // Compartments, subnets, clusters, keys and the like need no set-up: every
 // well-formed OCID of the right kind exists, unless it ends in ".missing". A
-// subnet whose OCID contains "private" forbids public addresses, and a cluster
-// whose OCID contains "basic" cannot manage add-ons.
+// subnet whose OCID contains "private" forbids public addresses, one with "dns"
+// names the hosts that have no name, and a cluster whose OCID contains "basic"
+// cannot manage add-ons.
 package ocisim
 
 import (

@@ -73,6 +73,9 @@ func (c *Cloud) primaryVNICFor(instance *Instance, launch *launchDetails) (*VNIC
 	vnic.AvailabilityDomain, vnic.CompartmentID, vnic.TimeCreated = instance.AvailabilityDomain, instance.CompartmentID, instance.TimeCreated
 	vnic.SubnetID = cmp.Or(vnic.SubnetID, launch.SubnetID)
 	vnic.HostnameLabel = strings.ToLower(cmp.Or(vnic.HostnameLabel, launch.HostnameLabel))
+	if vnic.HostnameLabel == "" && strings.Contains(vnic.SubnetID, "dns") && (sent.AssignPrivateDNSRecord == nil || *sent.AssignPrivateDNSRecord) {
+		vnic.HostnameLabel = fmt.Sprintf("host-%d", c.serial)
+	}
 	vnic.DisplayName = cmp.Or(vnic.DisplayName, instance.DisplayName)
 	vnic.NSGIDs, vnic.Tags = append([]string{}, vnic.NSGIDs...), newTags(vnic.Tags, vnic.TimeCreated)
 
