@@ -163,13 +163,16 @@ func (c *command) apply(ctx context.Context, prior stored, source string, first 
 	}
 	final, ok := c.plan(ctx, prior, source, true)
 	switch {
-	case !ok, final.action == NoChange:
+	case !ok:
 		return prior
 	case final.action == Replace:
 		c.outcome.Errors = append(c.outcome.Errors, "Provider produced inconsistent final plan: the update became a replacement")
 		return prior
 	}
 	c.checkKept("the final plan", first.planned.value, final.planned.value)
+	if final.action == NoChange {
+		return prior
+	}
 
 	result, ok := c.write(ctx, prior, final)
 	result.tainted = !ok && final.action == Create && !result.value.IsNull()

@@ -86,6 +86,9 @@ func (r *run) planUpdate(ctx context.Context, root *place) value {
 	restarts := r.showCosts(work, root)
 	return rewrite(root, func(at *place) value {
 		attr := at.attr
+		if isOrderUndecided(at) {
+			return value{state: unknownInput}
+		}
 		if at.new.configured || !at.parent.hasOld() {
 			return at.new
 		}
@@ -96,6 +99,21 @@ func (r *run) planUpdate(ctx context.Context, root *place) value {
 		}
 		return at.new
 	})
+}
+
+// isOrderUndecided reports whether a list of blocks is in another order than the
+// stored one, and has no change but unknown values. If those prove unchanged the
+// final plan keeps the stored order, so this plan cannot promise either.
+func isOrderUndecided(at *place) bool {
+	if !at.attr.isBlock() || at.attr.shape != list || !at.new.contains(unknownInput) || len(at.old.items) != len(at.new.items) {
+		return false
+	}
+	moved := func(block *place) bool { return block.hasOld() && block.hasNew() && block.oldIndex != block.newIndex }
+	certain := func(change *place) bool {
+		mayBeMatchedYet := change.isObject && !change.hasNew()
+		return !mayBeMatchedYet && !change.new.contains(unknownInput)
+	}
+	return slices.ContainsFunc(at.blocks(asSpelled), moved) && !slices.ContainsFunc(diffBlocks(at), certain)
 }
 
 // task is a step that an update will run.

@@ -104,6 +104,15 @@ func TestPlan_trackedBlocks(t *testing.T) {
 	session.Record().Check(t, facts{"Ports.#": "1", "Ports.0.Network": "theirs"})
 }
 
+func TestPlan_reorderedBlocksWithAnUnknownValue(t *testing.T) {
+	session := created(t, portBlock("x", "ip-a")+portBlock("y", "ip-b"))
+	reordered := func(ip string) string {
+		return portBlock("y", "ip-b") + fmt.Sprintf("port {\nnetwork = \"x\"\nip = unknown(%q)\n}", ip)
+	}
+	session.Apply(reordered("ip-a")).WantWrites()
+	session.Apply(reordered("ip-c")).WantWrites("SetPorts")
+}
+
 func TestPlan_computedBlockStays(t *testing.T) {
 	t.Parallel()
 	session := servers.Session(t)
