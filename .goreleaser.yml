@@ -32,6 +32,9 @@ signs:
     args: [--batch, --local-user, "{{ .Env.GPG_FINGERPRINT }}", --output, "${signature}", --detach-sign, "${artifact}"]
 
 release:
+  github:
+    owner: '{{ envOrDefault "GITHUB_REPOSITORY_OWNER" "terraformproviderpatched" }}'
+    name: terraform-provider-patched
   extra_files: *manifest
 
 changelog:
