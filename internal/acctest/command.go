@@ -118,8 +118,8 @@ func (c *command) planOnce(ctx context.Context, prior stored, config cty.Value) 
 		value: c.schema.decode(c.t, resp.PlannedState), private: resp.PlannedPrivate, identity: resp.PlannedIdentity,
 	}}
 	for _, path := range resp.RequiresReplace {
-		if name := dotted(path); changedUnder(name, prior.value, planned.planned.value) {
-			planned.replacedBy = append(planned.replacedBy, name)
+		if changedAt(path, prior.value, planned.planned.value) {
+			planned.replacedBy = append(planned.replacedBy, dotted(path))
 		}
 	}
 	switch {
@@ -148,8 +148,20 @@ func dotted(path *tftypes.AttributePath) string {
 	return strings.Join(segments, ".")
 }
 
-func changedUnder(prefix string, before, after cty.Value) bool {
-	return slices.ContainsFunc(factsOf(before).differences(factsOf(after)), func(path string) bool { return isUnder(path, prefix) })
+// changedAt reports whether Terraform would honour a replace flag on a path.
+func changedAt(path *tftypes.AttributePath, before, after cty.Value) bool {
+	var steps cty.Path
+	for _, step := range path.Steps() {
+		switch step := step.(type) {
+		case tftypes.AttributeName:
+			steps = steps.GetAttr(string(step))
+		case tftypes.ElementKeyInt:
+			steps = steps.IndexInt(int(step))
+		}
+	}
+	old, oldErr := steps.Apply(before)
+	planned, plannedErr := steps.Apply(after)
+	return oldErr != nil || plannedErr != nil || !old.RawEquals(planned)
 }
 
 func isUnder(path, prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+".") }

@@ -160,7 +160,7 @@ func TestAccLanguage_importBlock(t *testing.T) {
 	acctest.EachCLI(t, func(t *testing.T, cli string) {
 		folder, box := start(t, cli)
 		box.AWS.SeedAdopted()
-		folder.Configure(instance(t, "web", "") + fmt.Sprintf("import {\nto = aws_instance.web\nid = %q\n}", awssim.MinimalInstance))
+		folder.Configure(instance(t, "web", "") + fmt.Sprintf("import {\nprovider = patched\nto = aws_instance.web\nid = %q\n}", awssim.MinimalInstance))
 		wantActions(t, folder.Apply(), map[string]string{"aws_instance.web": "import"})
 		if writes := box.AWS.Calls().Writes(); len(writes) > 0 {
 			t.Errorf("the import wrote %v", writes.Operations())
