@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const (
@@ -61,7 +63,7 @@ func validUserData(written string) error {
 }
 
 func checkAutolink(op *op) error {
-	if value(value(op.New.Profile).Autolink) && op.New.profileTarget() == (profileTarget{}) {
+	if values.From(values.From(op.New.Profile).Autolink) && op.New.profileTarget() == (profileTarget{}) {
 		return errors.New("needs a target with an id, a CRN or a name; set one, or remove autolink")
 	}
 	return nil
@@ -119,7 +121,7 @@ func sends(op *op, names ...string) bool { return op.Old == nil || op.Changed(na
 func checkReplicants(op *op) error {
 	m := op.New
 	fixesAddress := func(n network) bool { return n.MAC == "" && n.Address != "" }
-	switch serial := value(m.Serial).Serial; {
+	switch serial := values.From(m.Serial).Serial; {
 	case m.Replicants <= 1:
 		return nil
 	case op.Old == nil && groupID(m.PlacementGroup) != "":
@@ -135,7 +137,7 @@ func checkReplicants(op *op) error {
 func checkProfile(op *op) error {
 	const profile, metadata = "pi_default_trusted_profile", "pi_metadata_service"
 	if sends(op, profile, metadata) && !op.Unknown(profile, metadata) &&
-		op.New.profileTarget() != (profileTarget{}) && !value(op.New.Metadata).Enabled {
+		op.New.profileTarget() != (profileTarget{}) && !values.From(op.New.Metadata).Enabled {
 		return errors.New("pi_default_trusted_profile needs pi_metadata_service.enabled = true; set that, or give the profile an empty target")
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -88,8 +89,8 @@ func (w *workspace) named(ctx context.Context, m *instance) (ids []string, err e
 	all, err := w.list(ctx)
 	for i := range m.Replicants {
 		name := m.nameOf(i, "")
-		if found := find(all, func(other *models.PVMInstanceReference) bool { return value(other.ServerName) == name }); found != nil {
-			ids = append(ids, value(found.PvmInstanceID))
+		if found := find(all, func(other *models.PVMInstanceReference) bool { return values.From(other.ServerName) == name }); found != nil {
+			ids = append(ids, values.From(found.PvmInstanceID))
 		}
 	}
 	return ids, err
@@ -100,13 +101,13 @@ func (w *workspace) post(ctx context.Context, m *instance) (ids []string, err er
 	var created models.PVMInstanceList
 	if body := createBody(m, w.createTags(m)); m.SAPProfile == "" {
 		ok, made, accepted, failure := w.instances.PcloudPvminstancesPost(&instances.PcloudPvminstancesPostParams{Context: ctx, Body: body}, nil)
-		created, err = slices.Concat(value(ok).Payload, value(made).Payload, value(accepted).Payload), failure
+		created, err = slices.Concat(values.From(ok).Payload, values.From(made).Payload, values.From(accepted).Payload), failure
 	} else {
 		ok, made, accepted, failure := w.sap.PcloudSapPost(&sap.PcloudSapPostParams{Context: ctx, Body: sapBody(m, body)}, nil)
-		created, err = slices.Concat(value(ok).Payload, value(made).Payload, value(accepted).Payload), failure
+		created, err = slices.Concat(values.From(ok).Payload, values.From(made).Payload, values.From(accepted).Payload), failure
 	}
 	for _, instance := range created {
-		if id := value(value(instance).PvmInstanceID); id != "" {
+		if id := values.From(values.From(instance).PvmInstanceID); id != "" {
 			ids = append(ids, id)
 		}
 	}
@@ -146,7 +147,7 @@ func createBody(m *instance, tags []string) *models.PVMInstanceCreate {
 		StoragePool:                  m.StoragePool,
 		StoragePoolAffinity:          &m.OnePool,
 		StorageConnection:            m.StorageConnection,
-		BootVolumeReplicationEnabled: ifSet(m.ReplicateBootVolume),
+		BootVolumeReplicationEnabled: values.IfSet(m.ReplicateBootVolume),
 		ReplicationSites:             m.ReplicationSites,
 		VolumeIDs:                    m.Volumes,
 		LicenseRepositoryCapacity:    m.RepositoryCapacity,
@@ -168,8 +169,8 @@ func createBody(m *instance, tags []string) *models.PVMInstanceCreate {
 	if m.AffinityPolicy != "" {
 		body.StorageAffinity = &models.StorageAffinity{
 			AffinityPolicy:           &m.AffinityPolicy,
-			AffinityPVMInstance:      ifSet(m.AffinityInstance),
-			AffinityVolume:           ifSet(m.AffinityVolume),
+			AffinityPVMInstance:      values.IfSet(m.AffinityInstance),
+			AffinityVolume:           values.IfSet(m.AffinityVolume),
 			AntiAffinityPVMInstances: m.AntiAffinityInstances,
 			AntiAffinityVolumes:      m.AntiAffinityVolumes,
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/IBM-Cloud/power-go-client/power/models"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // A default trusted profile needs the metadata service, so it is cleared before
@@ -16,12 +18,12 @@ var (
 )
 
 func metadataNeedsStop(_ context.Context, op *op) (bool, error) {
-	wanted := value(op.New.Metadata)
+	wanted := values.From(op.New.Metadata)
 	return wanted.Enabled || !wanted.ForceDisable || op.Old.OSType == "aix", nil
 }
 
 func sendMetadata(ctx context.Context, op *op, s *server) error {
-	wanted := value(op.New.Metadata)
+	wanted := values.From(op.New.Metadata)
 	body := models.PVMInstanceUpdate{
 		MetadataService: &models.UpdateMetadataService{Enabled: &wanted.Enabled, ForceDisable: wanted.ForceDisable && !wanted.Enabled},
 	}
@@ -29,7 +31,7 @@ func sendMetadata(ctx context.Context, op *op, s *server) error {
 }
 
 func (p profileTarget) request() *models.TargetTrustedProfile {
-	return &models.TargetTrustedProfile{Crn: ifSet(p.CRN), ID: ifSet(p.ID), Name: ifSet(p.Name)}
+	return &models.TargetTrustedProfile{Crn: values.IfSet(p.CRN), ID: values.IfSet(p.ID), Name: values.IfSet(p.Name)}
 }
 
 // sendNoProfile empties the field by which the profile was named.
@@ -61,8 +63,8 @@ func sendProfile(ctx context.Context, op *op, s *server) error {
 // describeProfile names the profile as the state does, if the cloud's answer
 // allows. No profile is an empty target where the state has the block.
 func describeProfile(reported *models.TrustedProfile, state *instance) *trustedProfile {
-	live, stored := value(value(reported).Target), state.profileTarget()
-	id, crn, name := value(live.ID), value(live.Crn), value(live.Name)
+	live, stored := values.From(values.From(reported).Target), state.profileTarget()
+	id, crn, name := values.From(live.ID), values.From(live.Crn), values.From(live.Name)
 	var target profileTarget
 	switch {
 	case name != "" && (stored.Name != "" || id+crn == ""):
@@ -74,5 +76,5 @@ func describeProfile(reported *models.TrustedProfile, state *instance) *trustedP
 	case state.Profile == nil:
 		return nil
 	}
-	return &trustedProfile{Target: &target, Autolink: new(value(value(reported).Autolink))}
+	return &trustedProfile{Target: &target, Autolink: new(values.From(values.From(reported).Autolink))}
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 type instance struct {
@@ -187,4 +189,4 @@ func (m *instance) nameOf(index int, current string) string {
 func (m *instance) hasLicenses() bool { return m.CSS || m.PHA || m.RDSUsers > 0 }
 
 // profileTarget is zero if there is no default trusted profile.
-func (m *instance) profileTarget() profileTarget { return value(value(m.Profile).Target) }
+func (m *instance) profileTarget() profileTarget { return values.From(values.From(m.Profile).Target) }

@@ -9,6 +9,8 @@ import (
 	securitygroups "github.com/IBM-Cloud/power-go-client/power/client/network_security_groups"
 	instances "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_p_vm_instances"
 	"github.com/IBM-Cloud/power-go-client/power/models"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 var (
@@ -131,7 +133,7 @@ func sendSecurityGroups(ctx context.Context, op *op, s *server) error {
 func (s *server) regroup(ctx context.Context, n *nic, wanted string) error {
 	var current []string
 	return s.ensure(ctx, "the security group of interface "+n.MacAddress, func() (bool, error) {
-		current = value(s.findInterface(n.MacAddress)).NetworkSecurityGroupIDs
+		current = values.From(s.findInterface(n.MacAddress)).NetworkSecurityGroupIDs
 		return slices.Contains(current, wanted), nil
 	}, func() error {
 		if len(current) > 0 {
@@ -151,7 +153,7 @@ func (w *workspace) moveMember(ctx context.Context, interfaceID, from, to string
 	if err != nil {
 		return err
 	}
-	member := find(present(value(group.Payload).Members), func(m *models.NetworkSecurityGroupMember) bool { return value(m.Target) == interfaceID })
+	member := find(present(values.From(group.Payload).Members), func(m *models.NetworkSecurityGroupMember) bool { return values.From(m.Target) == interfaceID })
 	if member == nil {
 		return fmt.Errorf("network security group %s does not list interface %s", from, interfaceID)
 	}

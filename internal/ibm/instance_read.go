@@ -11,6 +11,7 @@ import (
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 func read(ctx context.Context, op *op) (*instance, error) {
@@ -50,31 +51,31 @@ func read(ctx context.Context, op *op) (*instance, error) {
 func (s *server) describe(state *instance) *instance {
 	m, live := *state, s.live
 	m.Workspace, m.InstanceID, m.CRN = s.workspace.id, s.id, cmp.Or(string(live.Crn), m.CRN)
-	m.Name = cmp.Or(value(live.ServerName), m.Name)
+	m.Name = cmp.Or(values.From(live.ServerName), m.Name)
 	m.Status, m.Health, m.Progress, m.Fault = s.status(), s.health(), live.Progress, describeFault(live.Fault)
-	m.OSType, m.OperatingSystem = value(live.OsType), live.OperatingSystem
+	m.OSType, m.OperatingSystem = values.From(live.OsType), live.OperatingSystem
 
-	cores := value(live.VirtualCores)
-	m.SystemType, m.ProcessorType = cmp.Or(live.SysType, m.SystemType), cmp.Or(value(live.ProcType), m.ProcessorType)
-	m.Memory, m.MinMemory, m.MaxMemory = cmp.Or(value(live.Memory), m.Memory), live.Minmem, live.Maxmem
-	m.Processors, m.MinProcessors, m.MaxProcessors = cmp.Or(value(live.Processors), m.Processors), live.Minproc, live.Maxproc
-	m.Cores, m.MinCores, m.MaxCores = value(cores.Assigned), cores.Min, cores.Max
+	cores := values.From(live.VirtualCores)
+	m.SystemType, m.ProcessorType = cmp.Or(live.SysType, m.SystemType), cmp.Or(values.From(live.ProcType), m.ProcessorType)
+	m.Memory, m.MinMemory, m.MaxMemory = cmp.Or(values.From(live.Memory), m.Memory), live.Minmem, live.Maxmem
+	m.Processors, m.MinProcessors, m.MaxProcessors = cmp.Or(values.From(live.Processors), m.Processors), live.Minproc, live.Maxproc
+	m.Cores, m.MinCores, m.MaxCores = values.From(cores.Assigned), cores.Min, cores.Max
 	m.ProcessorMode, m.EffectiveMode = live.PreferredProcessorCompatibilityMode, live.EffectiveProcessorCompatibilityMode
 	m.ProcessorPool, m.ProcessorPoolID = cmp.Or(live.SharedProcessorPool, m.ProcessorPool), cmp.Or(live.SharedProcessorPoolID, m.ProcessorPoolID)
-	m.SAPProfile = cmp.Or(value(value(live.SapProfile).ProfileID), m.SAPProfile)
+	m.SAPProfile = cmp.Or(values.From(values.From(live.SapProfile).ProfileID), m.SAPProfile)
 
-	m.Host, m.PlacementGroup, m.RemoteRestart = live.DedicatedHostID, groupID(value(live.PlacementGroup)), cmp.Or(live.AllowRemoteRestart, new(true))
+	m.Host, m.PlacementGroup, m.RemoteRestart = live.DedicatedHostID, groupID(values.From(live.PlacementGroup)), cmp.Or(live.AllowRemoteRestart, new(true))
 	m.PinPolicy, m.LivePinPolicy = cmp.Or(live.PinPolicy, "none"), live.PinPolicy
 	m.StoragePool, m.OnePool = cmp.Or(live.StoragePool, m.StoragePool), *cmp.Or(live.StoragePoolAffinity, new(true))
-	m.StorageType = cmp.Or(m.StorageType, value(live.StorageType))
+	m.StorageType = cmp.Or(m.StorageType, values.From(live.StorageType))
 	if m.StorageConnection != "" {
 		m.StorageConnection = cmp.Or(live.StorageConnection, m.StorageConnection)
 	}
 
-	licenses := value(live.SoftwareLicenses)
-	m.CSS, m.PHA, m.RDS, m.RDSUsers = value(licenses.IbmiCSS), value(licenses.IbmiPHA), licenses.IbmiRDS, rdsUsers(licenses)
-	m.RepositoryCapacity, m.Serial = live.LicenseRepositoryCapacity, ifSet(s.serial())
-	m.Metadata = &metadataService{Enabled: value(value(live.MetadataService).Enabled)}
+	licenses := values.From(live.SoftwareLicenses)
+	m.CSS, m.PHA, m.RDS, m.RDSUsers = values.From(licenses.IbmiCSS), values.From(licenses.IbmiPHA), licenses.IbmiRDS, rdsUsers(licenses)
+	m.RepositoryCapacity, m.Serial = live.LicenseRepositoryCapacity, values.IfSet(s.serial())
+	m.Metadata = &metadataService{Enabled: values.From(values.From(live.MetadataService).Enabled)}
 	m.Profile = describeProfile(live.DefaultTrustedProfile, state)
 	m.Networks = describeNetworks(live.Networks)
 	m.VPMEM, m.AllVPMEM = describeVPMEM(live.VpmemVolumes, state.AllVPMEM)
@@ -84,7 +85,7 @@ func (s *server) describe(state *instance) *instance {
 // describeLaunch adds what only an import takes from the cloud. It cannot
 // change, and the API spells it in its own way or leaves it out of lists.
 func (s *server) describeLaunch(m *instance) {
-	m.Image = value(s.live.ImageID)
+	m.Image = values.From(s.live.ImageID)
 	if m.SAPProfile == "" {
 		m.DeploymentType, m.StorageConnection = s.live.DeploymentType, s.live.StorageConnection
 	}
@@ -137,12 +138,12 @@ func (s *server) describeVolumes(ctx context.Context, op *op, m *instance) error
 // boot volumes, but tells all the same if the bootable ones agree.
 func bootTier(attached []*models.VolumeReference) string {
 	if boot := findBootVolume(attached); boot != nil {
-		return value(boot.DiskType)
+		return values.From(boot.DiskType)
 	}
 	var tiers []string
 	for _, volume := range attached {
-		if value(volume.Bootable) {
-			tiers = append(tiers, value(volume.DiskType))
+		if values.From(volume.Bootable) {
+			tiers = append(tiers, values.From(volume.DiskType))
 		}
 	}
 	if tiers = slices.Compact(tiers); len(tiers) != 1 {

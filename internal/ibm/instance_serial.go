@@ -5,6 +5,8 @@ import (
 
 	serials "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_virtual_serial_number"
 	"github.com/IBM-Cloud/power-go-client/power/models"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const (
@@ -20,16 +22,16 @@ var (
 
 // serial is zero if the instance has none.
 func (s *server) serial() serialNumber {
-	held := value(s.live.VirtualSerialNumber)
-	if value(held.Serial) == "" {
+	held := values.From(s.live.VirtualSerialNumber)
+	if values.From(held.Serial) == "" {
 		return serialNumber{}
 	}
-	return serialNumber{Serial: *held.Serial, Description: value(held.Description), Tier: string(held.SoftwareTier)}
+	return serialNumber{Serial: *held.Serial, Description: values.From(held.Description), Tier: string(held.SoftwareTier)}
 }
 
 func sendSerial(ctx context.Context, op *op, s *server) error {
-	wanted := value(op.New.Serial)
-	if wanted.Serial != value(op.Old.Serial).Serial {
+	wanted := values.From(op.New.Serial)
+	if wanted.Serial != values.From(op.Old.Serial).Serial {
 		if err := s.swapSerial(ctx, wanted, op.New.RetainSerial); err != nil {
 			return err
 		}
@@ -62,7 +64,7 @@ func (s *server) swapSerial(ctx context.Context, wanted serialNumber, retain boo
 }
 
 func sendSerialDescription(ctx context.Context, op *op, s *server) error {
-	wanted := value(op.New.Serial).Description
+	wanted := values.From(op.New.Serial).Description
 	return s.updateSerial(ctx, "the serial number's description", models.UpdateServerVirtualSerialNumber{Description: &wanted},
 		func() bool { return s.serial().Description == wanted })
 }

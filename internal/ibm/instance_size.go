@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/IBM-Cloud/power-go-client/power/models"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // Both steps send the whole size, whose parts must fit together. When both run,
@@ -18,9 +20,9 @@ var (
 func cannotResizeLive(_ context.Context, op *op) (bool, error) {
 	old, m := op.Old, op.New
 	return old.Health != healthy ||
-		outside(ifChanged(old.Memory, m.Memory), old.MinMemory, old.MaxMemory) ||
-		outside(ifChanged(old.Processors, m.Processors), old.MinProcessors, old.MaxProcessors) ||
-		outside(ifChanged(old.Cores, m.Cores), old.MinCores, old.MaxCores), nil
+		outside(values.ZeroIfSame(old.Memory, m.Memory), old.MinMemory, old.MaxMemory) ||
+		outside(values.ZeroIfSame(old.Processors, m.Processors), old.MinProcessors, old.MaxProcessors) ||
+		outside(values.ZeroIfSame(old.Cores, m.Cores), old.MinCores, old.MaxCores), nil
 }
 
 func outside[T int64 | float64](sent, least, most T) bool {
@@ -39,10 +41,10 @@ func carvesSAPMemory(_ context.Context, op *op) (bool, error) {
 func sizeBody(op *op) models.PVMInstanceUpdate {
 	old, m := op.Old, op.New
 	body := models.PVMInstanceUpdate{
-		Memory:       ifChanged(old.Memory, m.Memory),
-		Processors:   ifChanged(old.Processors, m.Processors),
-		ProcType:     ifChanged(old.ProcessorType, m.ProcessorType),
-		SapProfileID: ifChanged(old.SAPProfile, m.SAPProfile),
+		Memory:       values.ZeroIfSame(old.Memory, m.Memory),
+		Processors:   values.ZeroIfSame(old.Processors, m.Processors),
+		ProcType:     values.ZeroIfSame(old.ProcessorType, m.ProcessorType),
+		SapProfileID: values.ZeroIfSame(old.SAPProfile, m.SAPProfile),
 	}
 	// Cores follow the processors unless they are sent along. Those that are not
 	// configured are then unknown.
@@ -53,7 +55,7 @@ func sizeBody(op *op) models.PVMInstanceUpdate {
 }
 
 func sendSize(ctx context.Context, op *op, s *server) error {
-	body, before := sizeBody(op), value(s.live.Memory)
+	body, before := sizeBody(op), values.From(s.live.Memory)
 	return s.ensure(ctx, "the new size", func() (bool, error) {
 		live := s.describe(&instance{})
 		if !arrived(body.Memory, live.Memory) && live.Memory != before {
@@ -61,6 +63,6 @@ func sendSize(ctx context.Context, op *op, s *server) error {
 		}
 		return arrived(body.Memory, live.Memory) && arrived(body.Processors, live.Processors) &&
 			arrived(body.ProcType, live.ProcessorType) && arrived(body.SapProfileID, live.SAPProfile) &&
-			arrived(value(value(body.VirtualCores).Assigned), live.Cores), nil
+			arrived(values.From(values.From(body.VirtualCores).Assigned), live.Cores), nil
 	}, func() error { return s.put(ctx, body) })
 }

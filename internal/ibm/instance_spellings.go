@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // In each rule here, op.New holds the user's spelling. Op.Old holds the state's
@@ -32,7 +33,7 @@ func sameName(ctx context.Context, op *op) (bool, error) {
 		return numbered, nil
 	}
 	live, err := spellings(ctx, op)
-	return value(value(live).ServerName) == op.Old.Name, err
+	return values.From(values.From(live).ServerName) == op.Old.Name, err
 }
 
 // samePlacementGroup overlooks the group that the API makes for replicants.
@@ -67,7 +68,7 @@ func sameNetwork(ctx context.Context, op *op) (bool, error) {
 		return wanted.Network == old.NetworkName, nil
 	}
 	live, err := spellings(ctx, op)
-	return slices.ContainsFunc(value(live).Networks, func(nic *models.PVMInstanceNetwork) bool {
+	return slices.ContainsFunc(values.From(live).Networks, func(nic *models.PVMInstanceNetwork) bool {
 		return nic.NetworkName == old.NetworkName && nic.NetworkID == wanted.Network
 	}), err
 }
@@ -78,7 +79,7 @@ func sameProcessorPool(ctx context.Context, op *op) (bool, error) {
 		return wanted != "" && wanted == old.ProcessorPoolID, nil
 	}
 	live, err := spellings(ctx, op)
-	return value(live).SharedProcessorPool == wanted, err
+	return values.From(live).SharedProcessorPool == wanted, err
 }
 
 // spellings reads the instance for an id or a name that the state lacks,
@@ -105,9 +106,9 @@ func sameImage(ctx context.Context, op *op) (bool, error) {
 		// A replacement would delete the instance and then fail to create one.
 		err = fmt.Errorf("neither image %s nor image %s exists, so they cannot be compared; name an image that does, or the first again", stored, wanted)
 	}
-	a, b := value(old), value(updated)
-	return slices.ContainsFunc([]string{stored, value(a.ImageID), value(a.Name)}, func(name string) bool {
-		return name != "" && slices.Contains([]string{wanted, value(b.ImageID), value(b.Name)}, name)
+	a, b := values.From(old), values.From(updated)
+	return slices.ContainsFunc([]string{stored, values.From(a.ImageID), values.From(a.Name)}, func(name string) bool {
+		return name != "" && slices.Contains([]string{wanted, values.From(b.ImageID), values.From(b.Name)}, name)
 	}), err
 }
 
@@ -122,7 +123,7 @@ func poolHasNoEffect(ctx context.Context, op *op) (bool, error) {
 }
 
 func isStock(image *models.Image) bool {
-	return strings.HasPrefix(value(value(image).Specifications).ImageType, "stock")
+	return strings.HasPrefix(values.From(values.From(image).Specifications).ImageType, "stock")
 }
 
 type imageKey struct{ workspace, idOrName string }
@@ -132,12 +133,12 @@ func (w *workspace) image(ctx context.Context, idOrName string) (*models.Image, 
 	return w.knownImages.Get(ctx, imageKey{w.id, idOrName}, func(ctx context.Context) (*models.Image, error) {
 		stock, err := w.images.PcloudCloudinstancesStockimagesGet(&images.PcloudCloudinstancesStockimagesGetParams{Context: ctx, ImageID: idOrName}, nil)
 		if !cloudapi.HasStatus(err, http.StatusNotFound, http.StatusBadRequest) {
-			return value(stock).Payload, err
+			return values.From(stock).Payload, err
 		}
 		own, err := w.images.PcloudCloudinstancesImagesGet(&images.PcloudCloudinstancesImagesGetParams{Context: ctx, ImageID: idOrName}, nil)
 		if cloudapi.HasStatus(err, http.StatusNotFound) {
 			err = nil
 		}
-		return value(own).Payload, err
+		return values.From(own).Payload, err
 	})
 }

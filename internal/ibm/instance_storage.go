@@ -6,6 +6,8 @@ import (
 
 	volumes "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_volumes"
 	"github.com/IBM-Cloud/power-go-client/power/models"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // Pools are allowed to mix before volumes are attached, and forbidden to after
@@ -42,20 +44,20 @@ func (s *server) sendPoolAffinity(ctx context.Context, onePool bool) error {
 }
 
 func findVolume(attached []*models.VolumeReference, id string) *models.VolumeReference {
-	return find(attached, func(volume *models.VolumeReference) bool { return value(volume.VolumeID) == id })
+	return find(attached, func(volume *models.VolumeReference) bool { return values.From(volume.VolumeID) == id })
 }
 
 func findBootVolume(attached []*models.VolumeReference) *models.VolumeReference {
-	return find(attached, func(volume *models.VolumeReference) bool { return value(volume.BootVolume) })
+	return find(attached, func(volume *models.VolumeReference) bool { return values.From(volume.BootVolume) })
 }
 
 func sendVolumes(ctx context.Context, op *op, s *server) error {
-	for _, id := range without(op.Old.Volumes, op.New.Volumes) {
+	for _, id := range values.Without(op.Old.Volumes, op.New.Volumes) {
 		if err := s.detach(ctx, id); err != nil {
 			return err
 		}
 	}
-	for _, id := range without(op.New.Volumes, op.Old.Volumes) {
+	for _, id := range values.Without(op.New.Volumes, op.Old.Volumes) {
 		if err := s.attach(ctx, id); err != nil {
 			return err
 		}
@@ -76,7 +78,7 @@ func (s *server) detach(ctx context.Context, id string) error {
 func (s *server) attach(ctx context.Context, id string) error {
 	return s.ensure(ctx, "the attachment of volume "+id, func() (bool, error) {
 		attached, err := s.attachedVolumes(ctx)
-		return value(value(findVolume(attached, id)).State) == "in-use", err
+		return values.From(values.From(findVolume(attached, id)).State) == "in-use", err
 	}, func() error {
 		_, err := s.volumes.PcloudPvminstancesVolumesPost(&volumes.PcloudPvminstancesVolumesPostParams{Context: ctx, PvmInstanceID: s.id, VolumeID: id}, nil)
 		return err
@@ -93,10 +95,10 @@ func sendTier(ctx context.Context, op *op, s *server) error {
 		if boot = findBootVolume(attached); err == nil && boot == nil {
 			err = errors.New("the instance has no boot volume; remove pi_storage_type")
 		}
-		return value(value(boot).DiskType) == op.New.StorageType, err
+		return values.From(values.From(boot).DiskType) == op.New.StorageType, err
 	}, func() error {
 		_, err := s.volumes.PcloudCloudinstancesVolumesActionPost(&volumes.PcloudCloudinstancesVolumesActionPostParams{
-			Context: ctx, VolumeID: value(boot.VolumeID), Body: &models.VolumeAction{TargetStorageTier: &op.New.StorageType},
+			Context: ctx, VolumeID: values.From(boot.VolumeID), Body: &models.VolumeAction{TargetStorageTier: &op.New.StorageType},
 		}, nil)
 		return err
 	})

@@ -9,6 +9,8 @@ import (
 	instances "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_p_vm_instances"
 	placement "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_placement_groups"
 	"github.com/IBM-Cloud/power-go-client/power/models"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const putInstance = "pcloud.pvminstances.put"
@@ -40,12 +42,12 @@ func arrived[T comparable](sent, live T) bool { return cmp.Or(sent, live) == liv
 func sendSettings(ctx context.Context, op *op, s *server) error {
 	old, m := op.Old, op.New
 	body := models.PVMInstanceUpdate{
-		PinPolicy:                           models.PinPolicy(ifChanged(old.PinPolicy, m.PinPolicy)),
-		LicenseRepositoryCapacity:           ifChanged(old.RepositoryCapacity, m.RepositoryCapacity),
-		PreferredProcessorCompatibilityMode: ifChanged(old.ProcessorMode, m.ProcessorMode),
+		PinPolicy:                           models.PinPolicy(values.ZeroIfSame(old.PinPolicy, m.PinPolicy)),
+		LicenseRepositoryCapacity:           values.ZeroIfSame(old.RepositoryCapacity, m.RepositoryCapacity),
+		PreferredProcessorCompatibilityMode: values.ZeroIfSame(old.ProcessorMode, m.ProcessorMode),
 	}
-	if current := value(s.live.ServerName); op.Changed("pi_instance_name") {
-		body.ServerName = ifChanged(current, m.nameOf(s.index, current)) // The API finds its own name taken.
+	if current := values.From(s.live.ServerName); op.Changed("pi_instance_name") {
+		body.ServerName = values.ZeroIfSame(current, m.nameOf(s.index, current)) // The API finds its own name taken.
 	}
 	if op.Changed("pi_allow_remote_restart") {
 		body.AllowRemoteRestart = m.RemoteRestart
@@ -73,7 +75,7 @@ func sendOpticalDevice(ctx context.Context, op *op, s *server) error {
 // sendLicenses sends the licences that have no argument too, so that they stay.
 func sendLicenses(ctx context.Context, op *op, s *server) error {
 	m := op.New
-	body := models.PVMInstanceUpdate{SoftwareLicenses: withLicenses(value(s.live.SoftwareLicenses), m)}
+	body := models.PVMInstanceUpdate{SoftwareLicenses: withLicenses(values.From(s.live.SoftwareLicenses), m)}
 	return s.update(ctx, "the new licences", body, func(live *instance) bool {
 		return live.CSS == m.CSS && live.PHA == m.PHA && live.RDSUsers == m.RDSUsers
 	})
@@ -86,7 +88,7 @@ func withLicenses(licenses models.SoftwareLicenses, m *instance) *models.Softwar
 }
 
 func rdsUsers(licenses models.SoftwareLicenses) int64 {
-	if !value(licenses.IbmiRDS) {
+	if !values.From(licenses.IbmiRDS) {
 		return 0
 	}
 	return licenses.IbmiRDSUsers
@@ -96,7 +98,7 @@ func rdsUsers(licenses models.SoftwareLicenses) int64 {
 // be the one that the API made.
 func sendPlacement(ctx context.Context, op *op, s *server) error {
 	wanted, member := groupID(op.New.PlacementGroup), &models.PlacementGroupServer{ID: &s.id}
-	current := func() string { return groupID(value(s.live.PlacementGroup)) }
+	current := func() string { return groupID(values.From(s.live.PlacementGroup)) }
 
 	err := s.ensure(ctx, "the departure from the placement group", func() (bool, error) { return current() == "" || current() == wanted, nil }, func() error {
 		_, err := s.placement.PcloudPlacementgroupsMembersDelete(&placement.PcloudPlacementgroupsMembersDeleteParams{

@@ -9,6 +9,7 @@ import (
 	vpmem "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_v_p_mem_volumes"
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -77,17 +78,17 @@ func sendVPMEM(ctx context.Context, op *op, s *server) error {
 
 // findVPMEM goes by the name, as each replicant has its own ids.
 func (s *server) findVPMEM(name string) *models.VPMemVolumeReference {
-	return find(s.live.VpmemVolumes, func(volume *models.VPMemVolumeReference) bool { return value(volume.Name) == name })
+	return find(s.live.VpmemVolumes, func(volume *models.VPMemVolumeReference) bool { return values.From(volume.Name) == name })
 }
 
 func (s *server) hasVPMEM(volume vpmemVolume) bool {
-	return value(value(s.findVPMEM(volume.Name)).Size) == float64(volume.Size)
+	return values.From(values.From(s.findVPMEM(volume.Name)).Size) == float64(volume.Size)
 }
 
 func (s *server) renameVPMEM(ctx context.Context, from, to string) error {
 	return s.ensure(ctx, "the new name of vPMEM volume "+from, func() (bool, error) { return s.findVPMEM(from) == nil, nil }, func() error {
 		_, err := s.vpmem.PcloudPvminstancesVpmemVolumesPut(&vpmem.PcloudPvminstancesVpmemVolumesPutParams{
-			Context: ctx, PvmInstanceID: s.id, VpmemVolumeID: value(s.findVPMEM(from).UUID), Body: &models.VPMemVolumeUpdate{Name: &to},
+			Context: ctx, PvmInstanceID: s.id, VpmemVolumeID: values.From(s.findVPMEM(from).UUID), Body: &models.VPMemVolumeUpdate{Name: &to},
 		}, nil)
 		return err
 	})
@@ -96,7 +97,7 @@ func (s *server) renameVPMEM(ctx context.Context, from, to string) error {
 func (s *server) deleteVPMEM(ctx context.Context, volume vpmemVolume) error {
 	return s.ensure(ctx, "the deletion of vPMEM volume "+volume.Name, func() (bool, error) { return !s.hasVPMEM(volume), nil }, func() error {
 		_, err := s.vpmem.PcloudPvminstancesVpmemVolumesDelete(&vpmem.PcloudPvminstancesVpmemVolumesDeleteParams{
-			Context: ctx, PvmInstanceID: s.id, VpmemVolumeID: value(s.findVPMEM(volume.Name).UUID),
+			Context: ctx, PvmInstanceID: s.id, VpmemVolumeID: values.From(s.findVPMEM(volume.Name).UUID),
 		}, nil)
 		return err
 	})
@@ -114,13 +115,13 @@ func (s *server) addVPMEM(ctx context.Context, volume vpmemVolume) error {
 		return err
 	}
 	return s.await(ctx, goal, func() (string, error) {
-		switch live := value(s.findVPMEM(volume.Name)); strings.ToLower(value(live.Status)) {
+		switch live := values.From(s.findVPMEM(volume.Name)); strings.ToLower(values.From(live.Status)) {
 		case "active":
 			return wait.Done, nil
 		case "error":
 			return "", fmt.Errorf("the volume failed: %s (%s)", live.Reason, live.ErrorCode)
 		default:
-			return fmt.Sprintf("its status is %q", value(live.Status)), nil
+			return fmt.Sprintf("its status is %q", values.From(live.Status)), nil
 		}
 	})
 }
@@ -133,9 +134,9 @@ func (v vpmemVolume) request() *models.VPMemVolumeCreate {
 func describeVPMEM(reported []*models.VPMemVolumeReference, stored []vpmemDetails) (blocks []vpmemVolume, all []vpmemDetails) {
 	for _, volume := range reported {
 		details := vpmemDetails{
-			ID: value(volume.UUID), Name: value(volume.Name), Size: value(volume.Size),
-			Status: value(volume.Status), ErrorCode: volume.ErrorCode, Reason: volume.Reason,
-			CRN: string(volume.Crn), Href: value(volume.Href), InstanceID: value(volume.PvmInstanceID),
+			ID: values.From(volume.UUID), Name: values.From(volume.Name), Size: values.From(volume.Size),
+			Status: values.From(volume.Status), ErrorCode: volume.ErrorCode, Reason: volume.Reason,
+			CRN: string(volume.Crn), Href: values.From(volume.Href), InstanceID: values.From(volume.PvmInstanceID),
 		}
 		if volume.CreationDate != nil {
 			details.Created = volume.CreationDate.String()

@@ -16,6 +16,7 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const (
@@ -67,7 +68,7 @@ func survivors(ctx context.Context, op *op, read func(*server, context.Context) 
 func (s *server) read(ctx context.Context) error {
 	answer, err := s.instances.PcloudPvminstancesGet(&instances.PcloudPvminstancesGetParams{Context: ctx, PvmInstanceID: s.id}, nil)
 	if !cloudapi.HasStatus(err, http.StatusNotFound) {
-		return cmp.Or(err, s.accept(value(answer).Payload))
+		return cmp.Or(err, s.accept(values.From(answer).Payload))
 	}
 	all, err := s.list(ctx)
 	if refusal, ok := errors.AsType[*cloudapi.Error](err); ok && refusal.Status < http.StatusInternalServerError {
@@ -77,14 +78,14 @@ func (s *server) read(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("instance %s was not found, but the list of instances cannot confirm that: %w", s.id, err)
 	}
-	if listed := find(all, func(other *models.PVMInstanceReference) bool { return value(other.PvmInstanceID) == s.id }); listed != nil {
+	if listed := find(all, func(other *models.PVMInstanceReference) bool { return values.From(other.PvmInstanceID) == s.id }); listed != nil {
 		return s.acceptListed(listed)
 	}
 	return engine.ErrGone
 }
 
 func (s *server) accept(live *models.PVMInstance) error {
-	if got := value(value(live).PvmInstanceID); got != s.id {
+	if got := values.From(values.From(live).PvmInstanceID); got != s.id {
 		return fmt.Errorf("asked for instance %s, but the answer describes %q", s.id, got)
 	}
 	live.Networks, live.VpmemVolumes = present(live.Networks), present(live.VpmemVolumes)
@@ -99,13 +100,13 @@ func (s *server) acceptListed(listed *models.PVMInstanceReference) error {
 	return cmp.Or(err, json.Unmarshal(encoded, live), s.accept(live))
 }
 
-func (s *server) status() string { return strings.ToUpper(value(s.live.Status)) }
+func (s *server) status() string { return strings.ToUpper(values.From(s.live.Status)) }
 
-func (s *server) health() string { return strings.ToUpper(value(s.live.Health).Status) }
+func (s *server) health() string { return strings.ToUpper(values.From(s.live.Health).Status) }
 
 func (s *server) attachedVolumes(ctx context.Context) ([]*models.VolumeReference, error) {
 	answer, err := s.volumes.PcloudPvminstancesVolumesGetall(&volumes.PcloudPvminstancesVolumesGetallParams{Context: ctx, PvmInstanceID: s.id}, nil)
-	attached := value(value(answer).Payload).Volumes
+	attached := values.From(values.From(answer).Payload).Volumes
 	if err == nil && attached == nil {
 		err = fmt.Errorf("the answer holds no list of the volumes of instance %s", s.id)
 	}
@@ -114,7 +115,7 @@ func (s *server) attachedVolumes(ctx context.Context) ([]*models.VolumeReference
 
 func (w *workspace) list(ctx context.Context) ([]*models.PVMInstanceReference, error) {
 	answer, err := w.instances.PcloudPvminstancesGetall(&instances.PcloudPvminstancesGetallParams{Context: ctx}, nil)
-	all := value(value(answer).Payload).PvmInstances
+	all := values.From(values.From(answer).Payload).PvmInstances
 	if err == nil && all == nil {
 		err = fmt.Errorf("the answer holds no list of the instances of workspace %s", w.id)
 	}
@@ -135,7 +136,7 @@ func (c *client) listWorkspace(ctx context.Context, id, _ string) (map[string]li
 		// Without this list, each instance asks for its own volumes.
 		answer, _ := w.volumes.PcloudCloudinstancesVolumesGetall(&volumes.PcloudCloudinstancesVolumesGetallParams{Context: ctx}, nil)
 		byInstance := map[string][]*models.VolumeReference{}
-		for _, volume := range present(value(value(answer).Payload).Volumes) {
+		for _, volume := range present(values.From(values.From(answer).Payload).Volumes) {
 			for _, instance := range volume.PvmInstanceIDs {
 				byInstance[instance] = append(byInstance[instance], volume)
 			}
@@ -145,7 +146,7 @@ func (c *client) listWorkspace(ctx context.Context, id, _ string) (map[string]li
 	all, err := w.list(ctx)
 	items, byInstance := map[string]listed{}, <-attached
 	for _, instance := range all {
-		items[value(instance.PvmInstanceID)] = listed{instance, byInstance[value(instance.PvmInstanceID)]}
+		items[values.From(instance.PvmInstanceID)] = listed{instance, byInstance[values.From(instance.PvmInstanceID)]}
 	}
 	return items, "", err
 }
@@ -166,7 +167,7 @@ func fallsShort(listed *models.PVMInstanceReference, state *instance) bool {
 	return len(listed.Networks) == 0 || listed.Health == nil ||
 		listed.VirtualSerialNumber == nil && state.Serial != nil ||
 		len(listed.VpmemVolumes) == 0 && len(state.AllVPMEM) > 0 ||
-		listed.MetadataService == nil && value(state.Metadata).Enabled ||
+		listed.MetadataService == nil && values.From(state.Metadata).Enabled ||
 		listed.DefaultTrustedProfile == nil && state.profileTarget() != (profileTarget{}) ||
 		listed.SoftwareLicenses == nil && state.hasLicenses()
 }

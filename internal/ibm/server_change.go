@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -64,7 +65,7 @@ func (s *server) await(ctx context.Context, goal string, check func() (pending s
 		stale = true
 		switch status := s.status(); {
 		case status == failed:
-			return "", fmt.Errorf("the status is ERROR: %s", cmp.Or(value(s.live.Fault).Message, "the cloud gives no reason"))
+			return "", fmt.Errorf("the status is ERROR: %s", cmp.Or(values.From(s.live.Fault).Message, "the cloud gives no reason"))
 		case status != running && status != stopped:
 			return fmt.Sprintf("the status is %q", status), nil
 		case s.live.TaskState != "":

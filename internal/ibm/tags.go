@@ -11,6 +11,7 @@ import (
 	"github.com/IBM/platform-services-go-sdk/globaltaggingv1"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const (
@@ -44,13 +45,13 @@ func (c *client) searchTags(ctx context.Context, crns []string) (map[string][]st
 		return result, err
 	})
 	found := map[string][]string{}
-	for _, item := range value(result).Items {
+	for _, item := range values.From(result).Items {
 		listed, _ := item.GetProperty("tags").([]any)
 		tags := make([]string, len(listed))
 		for i, tag := range listed {
 			tags[i] = fmt.Sprint(tag)
 		}
-		found[value(item.CRN)] = tags
+		found[values.From(item.CRN)] = tags
 	}
 	return found, err
 }
@@ -67,8 +68,8 @@ func (c *client) readTags(ctx context.Context, crn string, known []string) ([]st
 		return nil, err
 	}
 	var tags []string
-	for _, tag := range value(list).Items {
-		tags = append(tags, value(tag.Name))
+	for _, tag := range values.From(list).Items {
+		tags = append(tags, values.From(tag.Name))
 	}
 	return c.ownTags(tags, known), nil
 }
@@ -105,9 +106,9 @@ func (c *client) retag(ctx context.Context, crn string, from, to []string) error
 // writeTags also finds the failures that come with a status of 200.
 func writeTags(ctx context.Context, operation string, send func(context.Context) (*globaltaggingv1.TagResults, error)) error {
 	results, err := call(ctx, operation, send)
-	for _, result := range value(results).Results {
-		if value(result.IsError) {
-			return fmt.Errorf("%s failed for %s: %s", operation, value(result.ResourceID), value(result.Message))
+	for _, result := range values.From(results).Results {
+		if values.From(result.IsError) {
+			return fmt.Errorf("%s failed for %s: %s", operation, values.From(result.ResourceID), values.From(result.Message))
 		}
 	}
 	return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -130,7 +131,7 @@ func (c *client) confirmAddonGone(ctx context.Context, a *addon, notFound error)
 		return c.unconfirmed("cluster "+a.ClusterID, notFound, err)
 	}
 	if slices.ContainsFunc(listed, func(row oke.AddonSummary) bool {
-		return strings.EqualFold(value(row.Name), a.Name) && row.LifecycleState != oke.AddonLifecycleStateDeleted
+		return strings.EqualFold(values.From(row.Name), a.Name) && row.LifecycleState != oke.AddonLifecycleStateDeleted
 	}) {
 		return notFound
 	}
@@ -144,14 +145,14 @@ func readAddon(ctx context.Context, op *addonOp) (*addon, error) {
 	}
 	read := &addon{
 		ID: op.Old.ID, ClusterID: op.Old.ClusterID, Name: op.Old.Name,
-		Version: value(live.Version), InstalledVersion: value(live.CurrentInstalledVersion),
+		Version: values.From(live.Version), InstalledVersion: values.From(live.CurrentInstalledVersion),
 		State: string(live.LifecycleState), TimeCreated: timestamp(live.TimeCreated),
 	}
 	for _, entry := range live.Configurations {
-		read.Configurations = append(read.Configurations, configuration{value(entry.Key), value(entry.Value)})
+		read.Configurations = append(read.Configurations, configuration{values.From(entry.Key), values.From(entry.Value)})
 	}
 	if problem := live.AddonError; problem != nil {
-		read.Errors = []addonError{{value(problem.Code), value(problem.Message), value(problem.Status)}}
+		read.Errors = []addonError{{values.From(problem.Code), values.From(problem.Message), values.From(problem.Status)}}
 	}
 	return read, nil
 }
@@ -169,8 +170,8 @@ func installAddon(ctx context.Context, op *addonOp) error {
 	accepted, err := c.installAddon(ctx, oke.InstallAddonRequest{
 		ClusterId: &wanted.ClusterID, OpcRetryToken: retryToken(),
 		InstallAddonDetails: oke.InstallAddonDetails{
-			AddonName: &wanted.Name, Version: optional(wanted.Version),
-			Configurations: wanted.configurations(), IsOverrideExisting: optional(wanted.OverrideExisting),
+			AddonName: &wanted.Name, Version: values.IfSet(wanted.Version),
+			Configurations: wanted.configurations(), IsOverrideExisting: values.IfSet(wanted.OverrideExisting),
 		},
 	})
 	if refusal, ok := errors.AsType[*cloudapi.Error](err); ok && refusal.Status == http.StatusConflict && strings.Contains(refusal.Message, "exists") {
@@ -196,7 +197,7 @@ func updateAddon(ctx context.Context, op *addonOp) error {
 	accepted, err := op.Client.updateAddon(ctx, oke.UpdateAddonRequest{
 		ClusterId: &wanted.ClusterID, AddonName: &wanted.Name,
 		// An update without a version unpins, so the version goes with every one.
-		UpdateAddonDetails: oke.UpdateAddonDetails{Version: optional(wanted.Version), Configurations: wanted.configurations()},
+		UpdateAddonDetails: oke.UpdateAddonDetails{Version: values.IfSet(wanted.Version), Configurations: wanted.configurations()},
 	})
 	if err != nil {
 		return err
@@ -214,8 +215,8 @@ func awaitAddon(ctx context.Context, op *addonOp) error {
 		if err != nil {
 			return "", err
 		}
-		state, problem := string(live.LifecycleState), value(live.AddonError)
-		reason := fmt.Sprintf("its state is %q: %s (%s)", state, value(problem.Message), value(problem.Code))
+		state, problem := string(live.LifecycleState), values.From(live.AddonError)
+		reason := fmt.Sprintf("its state is %q: %s (%s)", state, values.From(problem.Message), values.From(problem.Code))
 		switch state {
 		case "CREATING", "UPDATING":
 			return "its state is " + state, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/common"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -126,7 +127,7 @@ func allPages[Row any](read func(page *string) ([]Row, *string, error)) (all []R
 		if rows, page, err = read(page); err != nil {
 			return nil, err
 		}
-		if all = append(all, rows...); value(page) == "" {
+		if all = append(all, rows...); values.From(page) == "" {
 			return all, nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -20,7 +21,7 @@ func (c *client) findInstance(ctx context.Context, compartment, id string) (core
 	if isNotFound(err) && compartment != "" {
 		got.Instance, err = c.findListedInstance(ctx, compartment, id, err)
 	}
-	if err == nil && value(got.Id) != id {
+	if err == nil && values.From(got.Id) != id {
 		err = fmt.Errorf("GetInstance: the answer does not describe %s", id)
 	}
 	return got, err
@@ -31,7 +32,7 @@ func (c *client) findListedInstance(ctx context.Context, compartment, id string,
 	if err != nil {
 		return core.Instance{}, c.unconfirmed("compartment "+compartment, notFound, err)
 	}
-	if i := slices.IndexFunc(listed, func(row core.Instance) bool { return value(row.Id) == id }); i >= 0 {
+	if i := slices.IndexFunc(listed, func(row core.Instance) bool { return values.From(row.Id) == id }); i >= 0 {
 		return listed[i], nil
 	}
 	return core.Instance{}, engine.ErrGone
@@ -44,7 +45,7 @@ func (c *client) instancePage(ctx context.Context, compartment string, page *str
 
 // vnicAttachmentPage lists the attached VNICs of one instance, or with "" of all.
 func (c *client) vnicAttachmentPage(ctx context.Context, compartment, id string, page *string) ([]core.VnicAttachment, *string, error) {
-	got, err := c.listVNICAttachments(ctx, core.ListVnicAttachmentsRequest{CompartmentId: &compartment, InstanceId: optional(id), Page: page})
+	got, err := c.listVNICAttachments(ctx, core.ListVnicAttachmentsRequest{CompartmentId: &compartment, InstanceId: values.IfSet(id), Page: page})
 	return slices.DeleteFunc(got.Items, func(row core.VnicAttachment) bool {
 		return row.LifecycleState != core.VnicAttachmentLifecycleStateAttached || row.VnicId == nil
 	}), got.OpcNextPage, err
@@ -53,7 +54,7 @@ func (c *client) vnicAttachmentPage(ctx context.Context, compartment, id string,
 // diskAttachmentPage lists the attached boot volume of one instance, or with "" of all.
 func (c *client) diskAttachmentPage(ctx context.Context, in zone, id string, page *string) ([]core.BootVolumeAttachment, *string, error) {
 	got, err := c.listBootVolumeAttachments(ctx, core.ListBootVolumeAttachmentsRequest{
-		CompartmentId: &in.compartment, AvailabilityDomain: &in.domain, InstanceId: optional(id), Page: page,
+		CompartmentId: &in.compartment, AvailabilityDomain: &in.domain, InstanceId: values.IfSet(id), Page: page,
 	})
 	return slices.DeleteFunc(got.Items, func(row core.BootVolumeAttachment) bool {
 		return row.LifecycleState != core.BootVolumeAttachmentLifecycleStateAttached || row.BootVolumeId == nil
@@ -77,14 +78,14 @@ func (c *client) findVNIC(ctx context.Context, compartment, id string) (core.Get
 // may lie where these credentials cannot see it.
 func (c *client) primaryAmong(ctx context.Context, attachments []core.VnicAttachment) (core.GetVnicResponse, error) {
 	slices.SortStableFunc(attachments, func(a, b core.VnicAttachment) int {
-		return value(a.TimeCreated).Compare(value(b.TimeCreated).Time)
+		return values.From(a.TimeCreated).Compare(values.From(b.TimeCreated).Time)
 	})
 	var unreadable error
 	for _, attachment := range attachments {
 		got, err := c.getVNIC(ctx, core.GetVnicRequest{VnicId: attachment.VnicId})
 		if isNotFound(err) {
 			unreadable = err
-		} else if err != nil || value(got.IsPrimary) {
+		} else if err != nil || values.From(got.IsPrimary) {
 			return got, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -23,22 +24,22 @@ const (
 func (i *instance) forLaunch() (core.LaunchInstanceDetails, error) {
 	platform, err := i.Platform.forLaunch()
 	details := core.LaunchInstanceDetails{
-		AvailabilityDomain: &i.AvailabilityDomain, FaultDomain: optional(strings.ToUpper(i.FaultDomain)),
-		CompartmentId: &i.CompartmentID, DisplayName: optional(i.DisplayName),
+		AvailabilityDomain: &i.AvailabilityDomain, FaultDomain: values.IfSet(strings.ToUpper(i.FaultDomain)),
+		CompartmentId: &i.CompartmentID, DisplayName: values.IfSet(i.DisplayName),
 		DefinedTags: nest(i.DefinedTags), FreeformTags: i.FreeformTags, SecurityAttributes: nest(i.SecurityAttributes),
 		Metadata: i.Metadata, ExtendedMetadata: extendedMetadata(i.ExtendedMetadata),
 
-		Shape: optional(i.Shape), ShapeConfig: i.Size.forLaunch(), PlatformConfig: platform, LaunchOptions: i.LaunchOptions.forLaunch(),
-		IsPvEncryptionInTransitEnabled: i.PVEncryption, IpxeScript: optional(i.IPXEScript),
+		Shape: values.IfSet(i.Shape), ShapeConfig: i.Size.forLaunch(), PlatformConfig: platform, LaunchOptions: i.LaunchOptions.forLaunch(),
+		IsPvEncryptionInTransitEnabled: i.PVEncryption, IpxeScript: values.IfSet(i.IPXEScript),
 		SourceDetails: i.sourceForLaunch(), CreateVnicDetails: i.vnicForLaunch(),
 
-		CapacityReservationId: i.CapacityReservationID, DedicatedVmHostId: optional(i.DedicatedVMHostID),
-		ClusterPlacementGroupId: optional(i.ClusterPlacementGroupID), ComputeClusterId: optional(i.ComputeClusterID),
-		InstanceConfigurationId:    optional(i.InstanceConfigurationID),
+		CapacityReservationId: i.CapacityReservationID, DedicatedVmHostId: values.IfSet(i.DedicatedVMHostID),
+		ClusterPlacementGroupId: values.IfSet(i.ClusterPlacementGroupID), ComputeClusterId: values.IfSet(i.ComputeClusterID),
+		InstanceConfigurationId:    values.IfSet(i.InstanceConfigurationID),
 		PlacementConstraintDetails: i.Placement.forLaunch(), PreemptibleInstanceConfig: i.Preemptible.forLaunch(),
 
-		AgentConfig: i.Agent.forLaunch(), AvailabilityConfig: value(i.Availability).forLaunch(), InstanceOptions: i.Options.forLaunch(),
-		LicensingConfigs: i.License.forLaunch(), IsAIEnterpriseEnabled: optional(i.AIEnterprise),
+		AgentConfig: i.Agent.forLaunch(), AvailabilityConfig: values.From(i.Availability).forLaunch(), InstanceOptions: i.Options.forLaunch(),
+		LicensingConfigs: i.License.forLaunch(), IsAIEnterpriseEnabled: values.IfSet(i.AIEnterprise),
 	}
 	for _, v := range i.Volumes {
 		details.LaunchVolumeAttachments = append(details.LaunchVolumeAttachments, v.forLaunch())
@@ -52,11 +53,11 @@ func launchInstance(ctx context.Context, op *instanceOp) error {
 	if err != nil {
 		return err
 	}
-	if err := c.prepareSource(ctx, value(wanted.Source)); err != nil {
+	if err := c.prepareSource(ctx, values.From(wanted.Source)); err != nil {
 		return err
 	}
 	launched, err := c.launch(ctx, details)
-	if wanted.ID = value(launched.Id); wanted.ID == "" {
+	if wanted.ID = values.From(launched.Id); wanted.ID == "" {
 		return err
 	}
 	if wanted.Async && !wanted.is(stopped) {
@@ -115,9 +116,9 @@ func (c *client) lookalikes(ctx context.Context, of core.LaunchInstanceDetails, 
 		return c.instancePage(ctx, *of.CompartmentId, page)
 	})
 	for _, row := range listed {
-		if row.LifecycleState != terminated && value(row.TimeCreated).After(began.Add(-clockSkew)) &&
-			(of.DisplayName == nil || *of.DisplayName == value(row.DisplayName)) {
-			ids = append(ids, value(row.Id))
+		if row.LifecycleState != terminated && values.From(row.TimeCreated).After(began.Add(-clockSkew)) &&
+			(of.DisplayName == nil || *of.DisplayName == values.From(row.DisplayName)) {
+			ids = append(ids, values.From(row.Id))
 		}
 	}
 	return ids

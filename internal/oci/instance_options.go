@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 type agent struct {
@@ -78,16 +80,16 @@ func (a *agent) forLaunch() *core.LaunchInstanceAgentConfigDetails {
 		return nil
 	}
 	return &core.LaunchInstanceAgentConfigDetails{
-		IsMonitoringDisabled: optional(a.MonitoringDisabled), IsManagementDisabled: optional(a.ManagementDisabled),
-		AreAllPluginsDisabled: optional(a.AllPluginsDisabled), PluginsConfig: a.plugins(),
+		IsMonitoringDisabled: values.IfSet(a.MonitoringDisabled), IsManagementDisabled: values.IfSet(a.ManagementDisabled),
+		AreAllPluginsDisabled: values.IfSet(a.AllPluginsDisabled), PluginsConfig: a.plugins(),
 	}
 }
 
 func agentUpdate(old, wanted agent) *core.UpdateInstanceAgentConfigDetails {
 	details := &core.UpdateInstanceAgentConfigDetails{
-		IsMonitoringDisabled:  changed(old.MonitoringDisabled, wanted.MonitoringDisabled),
-		IsManagementDisabled:  changed(old.ManagementDisabled, wanted.ManagementDisabled),
-		AreAllPluginsDisabled: changed(old.AllPluginsDisabled, wanted.AllPluginsDisabled),
+		IsMonitoringDisabled:  values.IfChanged(old.MonitoringDisabled, wanted.MonitoringDisabled),
+		IsManagementDisabled:  values.IfChanged(old.ManagementDisabled, wanted.ManagementDisabled),
+		AreAllPluginsDisabled: values.IfChanged(old.AllPluginsDisabled, wanted.AllPluginsDisabled),
 	}
 	if !slices.Equal(old.Plugins, wanted.Plugins) {
 		details.PluginsConfig = wanted.plugins()
@@ -100,31 +102,31 @@ func agentOf(live *core.InstanceAgentConfig) *agent {
 		return nil
 	}
 	read := &agent{
-		MonitoringDisabled: value(live.IsMonitoringDisabled), ManagementDisabled: value(live.IsManagementDisabled),
-		AllPluginsDisabled: value(live.AreAllPluginsDisabled),
+		MonitoringDisabled: values.From(live.IsMonitoringDisabled), ManagementDisabled: values.From(live.IsManagementDisabled),
+		AllPluginsDisabled: values.From(live.AreAllPluginsDisabled),
 	}
 	for _, p := range live.PluginsConfig {
-		read.Plugins = append(read.Plugins, plugin{value(p.Name), string(p.DesiredState)})
+		read.Plugins = append(read.Plugins, plugin{values.From(p.Name), string(p.DesiredState)})
 	}
 	return read
 }
 
 func (a availability) forLaunch() *core.LaunchInstanceAvailabilityConfigDetails {
-	return optional(core.LaunchInstanceAvailabilityConfigDetails{
+	return values.IfSet(core.LaunchInstanceAvailabilityConfigDetails{
 		IsLiveMigrationPreferred: a.LiveMigration,
 		RecoveryAction:           core.LaunchInstanceAvailabilityConfigDetailsRecoveryActionEnum(a.RecoveryAction),
 	})
 }
 
 func availabilityUpdate(op *instanceOp) *core.UpdateInstanceAvailabilityConfigDetails {
-	old, wanted := value(op.Old.Availability), value(op.New.Availability)
+	old, wanted := values.From(op.Old.Availability), values.From(op.New.Availability)
 	details := core.UpdateInstanceAvailabilityConfigDetails{
-		RecoveryAction: core.UpdateInstanceAvailabilityConfigDetailsRecoveryActionEnum(value(changed(old.RecoveryAction, wanted.RecoveryAction))),
+		RecoveryAction: core.UpdateInstanceAvailabilityConfigDetailsRecoveryActionEnum(values.From(values.IfChanged(old.RecoveryAction, wanted.RecoveryAction))),
 	}
 	if op.Changed("availability_config.is_live_migration_preferred") {
 		details.IsLiveMigrationPreferred = wanted.LiveMigration
 	}
-	return optional(details)
+	return values.IfSet(details)
 }
 
 func availabilityOf(live *core.InstanceAvailabilityConfig) *availability {
@@ -135,7 +137,7 @@ func availabilityOf(live *core.InstanceAvailabilityConfig) *availability {
 }
 
 func optionsUpdate(old, wanted instanceOptions) *core.InstanceOptions {
-	return optional(core.InstanceOptions{AreLegacyImdsEndpointsDisabled: changed(old.LegacyEndpointsDisabled, wanted.LegacyEndpointsDisabled)})
+	return values.IfSet(core.InstanceOptions{AreLegacyImdsEndpointsDisabled: values.IfChanged(old.LegacyEndpointsDisabled, wanted.LegacyEndpointsDisabled)})
 }
 
 func (o *instanceOptions) forLaunch() *core.InstanceOptions {
@@ -149,7 +151,7 @@ func optionsOf(live *core.InstanceOptions) *instanceOptions {
 	if live == nil {
 		return nil
 	}
-	return &instanceOptions{value(live.AreLegacyImdsEndpointsDisabled)}
+	return &instanceOptions{values.From(live.AreLegacyImdsEndpointsDisabled)}
 }
 
 func (l *license) forLaunch() []core.LaunchInstanceLicensingConfig {
@@ -171,5 +173,5 @@ func licenseOf(live []core.LicensingConfig) *license {
 	if len(live) == 0 {
 		return nil
 	}
-	return &license{Type: string(live[0].Type), LicenseType: string(live[0].LicenseType), OSVersion: value(live[0].OsVersion)}
+	return &license{Type: string(live[0].Type), LicenseType: string(live[0].LicenseType), OSVersion: values.From(live[0].OsVersion)}
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const (
@@ -51,7 +53,7 @@ func placementRows() []instanceRow {
 }
 
 // sameReservation holds for unset and empty, which differ only at launch.
-func sameReservation(a, b *string) bool { return value(a) == value(b) }
+func sameReservation(a, b *string) bool { return values.From(a) == values.From(b) }
 
 func entersOrLeavesDedicatedHosts(old, wanted string) bool { return old == "" || wanted == "" }
 
@@ -79,9 +81,9 @@ func (p *placement) forLaunch() core.PlacementConstraintDetails {
 func placementOf(live core.PlacementConstraintDetails) *placement {
 	switch details := live.(type) {
 	case core.HostGroupPlacementConstraintDetails:
-		return &placement{Type: onHostGroup, HostGroupID: value(details.ComputeHostGroupId)}
+		return &placement{Type: onHostGroup, HostGroupID: values.From(details.ComputeHostGroupId)}
 	case core.ComputeBareMetalHostPlacementConstraintDetails:
-		return &placement{Type: onHost, HostID: value(details.ComputeBareMetalHostId)}
+		return &placement{Type: onHost, HostID: values.From(details.ComputeBareMetalHostId)}
 	default:
 		return nil
 	}
@@ -92,14 +94,14 @@ func (p *preemptible) forLaunch() *core.PreemptibleInstanceConfigDetails {
 		return nil
 	}
 	return &core.PreemptibleInstanceConfigDetails{
-		PreemptionAction: core.TerminatePreemptionAction{PreserveBootVolume: new(value(p.Action).PreserveBootVolume)},
+		PreemptionAction: core.TerminatePreemptionAction{PreserveBootVolume: new(values.From(p.Action).PreserveBootVolume)},
 	}
 }
 
 func preemptibleOf(live *core.PreemptibleInstanceConfigDetails) *preemptible {
-	action, ok := value(live).PreemptionAction.(core.TerminatePreemptionAction)
+	action, ok := values.From(live).PreemptionAction.(core.TerminatePreemptionAction)
 	if !ok {
 		return nil
 	}
-	return &preemptible{&preemptionAction{Type: terminate, PreserveBootVolume: value(action.PreserveBootVolume)}}
+	return &preemptible{&preemptionAction{Type: terminate, PreserveBootVolume: values.From(action.PreserveBootVolume)}}
 }

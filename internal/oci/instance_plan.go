@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const avoidDowntime = "AVOID_DOWNTIME"
@@ -43,7 +45,7 @@ func checkLaunch(op *instanceOp) error {
 			problems = append(problems, fmt.Errorf("a new instance needs %s; set it", names[0]))
 		}
 	}
-	source := value(op.New.Source)
+	source := values.From(op.New.Source)
 	if err := checkDiskSize(source.Size); err != nil && !source.isBootVolume() {
 		problems = append(problems, fmt.Errorf("source_details.boot_volume_size_in_gbs: %w", err))
 	}
@@ -54,7 +56,9 @@ func checkLaunch(op *instanceOp) error {
 	return errors.Join(problems...)
 }
 
-func (i *instance) keepsBootVolume() bool { return i.PreserveBootVolume || value(i.Source).Preserve }
+func (i *instance) keepsBootVolume() bool {
+	return i.PreserveBootVolume || values.From(i.Source).Preserve
+}
 
 func (i *instance) deletesDataVolumes() bool {
 	return !unlessFalse(i.PreserveDataVolumes) && slices.ContainsFunc(i.Volumes, func(v volume) bool { return v.Create != nil })
@@ -70,7 +74,7 @@ func startsKeepingBootVolume(op *instanceOp) bool {
 func planReplacement(op *instanceOp) error {
 	old, causes := op.Old, strings.Join(op.ReplacedBy(), ", ")
 	const applyFirst = "A terminate follows the settings in the state. Apply that setting by itself first, then change "
-	switch source := value(op.New.Source); {
+	switch source := values.From(op.New.Source); {
 	case startsKeepingBootVolume(op):
 		return fmt.Errorf("this plan turns on preserve_boot_volume or is_preserve_boot_volume_enabled and also replaces the instance, "+
 			"which would still delete boot volume %s. %s%s", old.BootVolumeID, applyFirst, causes)

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const (
@@ -87,12 +89,12 @@ func platformRows() []instanceRow {
 	)
 }
 
-func flips(old, wanted *bool) bool { return value(old) != value(wanted) }
+func flips(old, wanted *bool) bool { return values.From(old) != values.From(wanted) }
 
 func (p platform) isBareMetal() bool { return strings.Contains(strings.ToUpper(p.Type), "_BM") }
 
 func onBareMetal(_ context.Context, op *instanceOp) (bool, error) {
-	return value(op.Old.Platform).isBareMetal() || value(op.New.Platform).isBareMetal(), nil
+	return values.From(op.Old.Platform).isBareMetal() || values.From(op.New.Platform).isBareMetal(), nil
 }
 
 func platformFits(op *instanceOp) error {
@@ -100,9 +102,9 @@ func platformFits(op *instanceOp) error {
 	kind, virtual := strings.ToUpper(p.Type), !p.isBareMetal()
 	lacksAMDSettings := virtual || strings.HasPrefix(kind, "INTEL")
 	return misfit(kind, map[string]bool{
-		"is_access_control_service_enabled":              value(p.AccessControl) && lacksAMDSettings,
-		"are_virtual_instructions_enabled":               value(p.VirtualInstructions) && lacksAMDSettings,
-		"is_input_output_memory_management_unit_enabled": value(p.IOMMU) && virtual,
+		"is_access_control_service_enabled":              values.From(p.AccessControl) && lacksAMDSettings,
+		"are_virtual_instructions_enabled":               values.From(p.VirtualInstructions) && lacksAMDSettings,
+		"is_input_output_memory_management_unit_enabled": values.From(p.IOMMU) && virtual,
 		"numa_nodes_per_socket":                          p.NUMANodes != "" && virtual,
 		"percentage_of_cores_enabled":                    p.PercentageOfCores != 0 && (virtual || strings.HasSuffix(kind, "GPU")),
 		"config_map":                                     len(p.ConfigMap) > 0 && virtual,
@@ -123,7 +125,7 @@ func needsLaunchForBootVolumeType(_, wanted string) bool {
 func needsLaunchForNetworkType(_, wanted string) bool { return wanted == "E1000" }
 
 func contradictsLaunchOptions(_ context.Context, op *instanceOp) (bool, error) {
-	return value(op.New.PVEncryption) != value(value(op.New.LaunchOptions).PVEncryption), nil
+	return values.From(op.New.PVEncryption) != values.From(values.From(op.New.LaunchOptions).PVEncryption), nil
 }
 
 func recode(from, to any) error {
@@ -166,7 +168,7 @@ func platformOf(live core.PlatformConfig) (*platform, error) {
 	for _, setting := range []**bool{
 		&p.SecureBoot, &p.MeasuredBoot, &p.TPM, &p.MemoryEncryption, &p.MultiThreading, &p.AccessControl, &p.VirtualInstructions, &p.IOMMU,
 	} {
-		*setting = new(value(*setting))
+		*setting = new(values.From(*setting))
 	}
 	return p, err
 }
@@ -186,10 +188,10 @@ func (o *launchOptions) forLaunch() *core.LaunchOptions {
 }
 
 func launchOptionsUpdate(old, wanted launchOptions) *core.UpdateLaunchOptions {
-	return optional(core.UpdateLaunchOptions{
-		BootVolumeType:                 core.UpdateLaunchOptionsBootVolumeTypeEnum(value(changed(old.BootVolumeType, wanted.BootVolumeType))),
-		NetworkType:                    core.UpdateLaunchOptionsNetworkTypeEnum(value(changed(old.NetworkType, wanted.NetworkType))),
-		IsPvEncryptionInTransitEnabled: changed(value(old.PVEncryption), value(wanted.PVEncryption)),
+	return values.IfSet(core.UpdateLaunchOptions{
+		BootVolumeType:                 core.UpdateLaunchOptionsBootVolumeTypeEnum(values.From(values.IfChanged(old.BootVolumeType, wanted.BootVolumeType))),
+		NetworkType:                    core.UpdateLaunchOptionsNetworkTypeEnum(values.From(values.IfChanged(old.NetworkType, wanted.NetworkType))),
+		IsPvEncryptionInTransitEnabled: values.IfChanged(values.From(old.PVEncryption), values.From(wanted.PVEncryption)),
 	})
 }
 
@@ -200,7 +202,7 @@ func launchOptionsOf(live *core.LaunchOptions) *launchOptions {
 	return &launchOptions{
 		BootVolumeType: string(live.BootVolumeType), NetworkType: string(live.NetworkType),
 		RemoteDataVolumeType: string(live.RemoteDataVolumeType), Firmware: string(live.Firmware),
-		PVEncryption:     new(value(live.IsPvEncryptionInTransitEnabled)),
-		ConsistentNaming: new(value(live.IsConsistentVolumeNamingEnabled)),
+		PVEncryption:     new(values.From(live.IsPvEncryptionInTransitEnabled)),
+		ConsistentNaming: new(values.From(live.IsConsistentVolumeNamingEnabled)),
 	}
 }

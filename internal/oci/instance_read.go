@@ -10,6 +10,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 func readInstance(ctx context.Context, op *instanceOp) (*instance, error) {
@@ -55,29 +56,29 @@ func liveInstance(ctx context.Context, op *instanceOp) (core.Instance, error) {
 func instanceOf(live core.Instance, stored *instance) (*instance, error) {
 	platform, err := platformOf(live.PlatformConfig)
 	read := &instance{
-		ID: stored.ID, Region: value(live.Region), State: string(live.LifecycleState),
-		AvailabilityDomain: cmp.Or(value(live.AvailabilityDomain), stored.AvailabilityDomain), FaultDomain: value(live.FaultDomain),
-		CompartmentID: cmp.Or(value(live.CompartmentId), stored.CompartmentID), DisplayName: value(live.DisplayName),
+		ID: stored.ID, Region: values.From(live.Region), State: string(live.LifecycleState),
+		AvailabilityDomain: cmp.Or(values.From(live.AvailabilityDomain), stored.AvailabilityDomain), FaultDomain: values.From(live.FaultDomain),
+		CompartmentID: cmp.Or(values.From(live.CompartmentId), stored.CompartmentID), DisplayName: values.From(live.DisplayName),
 		TimeCreated: timestamp(live.TimeCreated), TimeRebootDue: timestamp(live.TimeMaintenanceRebootDue),
 
 		tags:       tags{flatten(live.DefinedTags), live.FreeformTags, flatten(live.SecurityAttributes)},
 		SystemTags: flatten(live.SystemTags), SecurityAttributesState: string(live.SecurityAttributesState),
 		Metadata: live.Metadata, ExtendedMetadata: map[string]string{},
 
-		Shape: value(live.Shape), Size: sizeOf(live.ShapeConfig), Platform: platform, CrossNUMANode: value(live.IsCrossNumaNode),
-		LaunchOptions: launchOptionsOf(live.LaunchOptions), LaunchMode: string(live.LaunchMode), IPXEScript: value(live.IpxeScript),
+		Shape: values.From(live.Shape), Size: sizeOf(live.ShapeConfig), Platform: platform, CrossNUMANode: values.From(live.IsCrossNumaNode),
+		LaunchOptions: launchOptionsOf(live.LaunchOptions), LaunchMode: string(live.LaunchMode), IPXEScript: values.From(live.IpxeScript),
 		PVEncryption: stored.PVEncryption,
 
-		Source: sourceOf(live, value(stored.Source)), Image: value(live.ImageId), BootVolumeID: stored.BootVolumeID,
+		Source: sourceOf(live, values.From(stored.Source)), Image: values.From(live.ImageId), BootVolumeID: stored.BootVolumeID,
 		VNIC: stored.VNIC, SubnetID: stored.SubnetID, HostnameLabel: stored.HostnameLabel,
 		PrivateIP: stored.PrivateIP, PublicIP: stored.PublicIP,
 
-		CapacityReservationID: new(value(live.CapacityReservationId)), DedicatedVMHostID: value(live.DedicatedVmHostId),
-		ClusterPlacementGroupID: value(live.ClusterPlacementGroupId), InstanceConfigurationID: value(live.InstanceConfigurationId),
+		CapacityReservationID: new(values.From(live.CapacityReservationId)), DedicatedVMHostID: values.From(live.DedicatedVmHostId),
+		ClusterPlacementGroupID: values.From(live.ClusterPlacementGroupId), InstanceConfigurationID: values.From(live.InstanceConfigurationId),
 		Placement: placementOf(live.PlacementConstraintDetails), Preemptible: preemptibleOf(live.PreemptibleInstanceConfig),
 
 		Agent: agentOf(live.AgentConfig), Availability: availabilityOf(live.AvailabilityConfig), Options: optionsOf(live.InstanceOptions),
-		License: licenseOf(live.LicensingConfigs), AIEnterprise: value(live.IsAIEnterpriseEnabled),
+		License: licenseOf(live.LicensingConfigs), AIEnterprise: values.From(live.IsAIEnterpriseEnabled),
 	}
 	for key, decoded := range live.ExtendedMetadata {
 		read.ExtendedMetadata[key] = asText(decoded)
@@ -95,9 +96,9 @@ func readVNIC(ctx context.Context, op *instanceOp, read *instance) error {
 	if err != nil {
 		return err
 	}
-	read.SubnetID, read.HostnameLabel = value(live.SubnetId), value(live.HostnameLabel)
-	read.PrivateIP, read.PublicIP = value(live.PrivateIp), value(live.PublicIp)
-	read.VNIC, err = c.vnicOf(ctx, live.Vnic, value(op.Old.VNIC))
+	read.SubnetID, read.HostnameLabel = values.From(live.SubnetId), values.From(live.HostnameLabel)
+	read.PrivateIP, read.PublicIP = values.From(live.PrivateIp), values.From(live.PublicIp)
+	read.VNIC, err = c.vnicOf(ctx, live.Vnic, values.From(op.Old.VNIC))
 	return err
 }
 
@@ -131,7 +132,7 @@ func readDisk(ctx context.Context, op *instanceOp, read *instance) (err error) {
 	read.Source.Size, read.Source.VPUs = integerText(disks[0].SizeInGBs), integerText(disks[0].VpusPerGB)
 	// A key that was set elsewhere stays out of the state, or the plan would strip it.
 	if read.Source.KMSKeyID != "" {
-		read.Source.KMSKeyID = value(disks[0].KmsKeyId)
+		read.Source.KMSKeyID = values.From(disks[0].KmsKeyId)
 	}
 	return nil
 }

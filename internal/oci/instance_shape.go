@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const fullBaseline = "BASELINE_1_1"
@@ -110,14 +112,14 @@ func refuseSizeOfNewShape(ctx context.Context, op *instanceOp) error {
 	}
 	wanted := op.New.Size
 	for _, shape := range listed.Items {
-		if value(shape.Shape) != op.New.Shape {
+		if values.From(shape.Shape) != op.New.Shape {
 			continue
 		}
 		for name, differs := range map[string]bool{
-			"ocpus":                     wanted.OCPUs != value(shape.Ocpus),
-			"vcpus":                     float32(wanted.VCPUs) != 2*value(shape.Ocpus),
-			"memory_in_gbs":             wanted.Memory != value(shape.MemoryInGBs),
-			"nvmes":                     wanted.NVMes != value(shape.LocalDisks),
+			"ocpus":                     wanted.OCPUs != values.From(shape.Ocpus),
+			"vcpus":                     float32(wanted.VCPUs) != 2*values.From(shape.Ocpus),
+			"memory_in_gbs":             wanted.Memory != values.From(shape.MemoryInGBs),
+			"nvmes":                     wanted.NVMes != values.From(shape.LocalDisks),
 			"baseline_ocpu_utilization": !sameBaseline(wanted.Baseline, ""),
 			"local_volume_size_in_gbs":  true,
 		} {
@@ -134,12 +136,12 @@ func (s *size) forLaunch() *core.LaunchInstanceShapeConfigDetails {
 		return nil
 	}
 	details := &core.LaunchInstanceShapeConfigDetails{
-		Ocpus: optional(s.OCPUs), MemoryInGBs: optional(s.Memory), Nvmes: optional(s.NVMes), LocalVolumeSizeInGBs: optional(s.LocalVolume),
+		Ocpus: values.IfSet(s.OCPUs), MemoryInGBs: values.IfSet(s.Memory), Nvmes: values.IfSet(s.NVMes), LocalVolumeSizeInGBs: values.IfSet(s.LocalVolume),
 		BaselineOcpuUtilization: core.LaunchInstanceShapeConfigDetailsBaselineOcpuUtilizationEnum(s.Baseline),
 		ResourceManagement:      core.LaunchInstanceShapeConfigDetailsResourceManagementEnum(s.ResourceManagement),
 	}
 	if s.OCPUs == 0 {
-		details.Vcpus = optional(s.VCPUs)
+		details.Vcpus = values.IfSet(s.VCPUs)
 	}
 	return details
 }
@@ -148,14 +150,14 @@ func (s *size) forLaunch() *core.LaunchInstanceShapeConfigDetails {
 // to the shape's default. What the plan leaves open stays as it is.
 func sizeUpdate(old, wanted size) *core.UpdateInstanceShapeConfigDetails {
 	details := &core.UpdateInstanceShapeConfigDetails{
-		MemoryInGBs: optional(cmp.Or(wanted.Memory, old.Memory)), Nvmes: optional(wanted.NVMes), LocalVolumeSizeInGBs: optional(wanted.LocalVolume),
+		MemoryInGBs: values.IfSet(cmp.Or(wanted.Memory, old.Memory)), Nvmes: values.IfSet(wanted.NVMes), LocalVolumeSizeInGBs: values.IfSet(wanted.LocalVolume),
 		BaselineOcpuUtilization: core.UpdateInstanceShapeConfigDetailsBaselineOcpuUtilizationEnum(cmp.Or(wanted.Baseline, old.Baseline)),
 		ResourceManagement:      core.UpdateInstanceShapeConfigDetailsResourceManagementEnum(wanted.ResourceManagement),
 	}
 	if wanted.OCPUs == 0 && wanted.VCPUs != 0 {
 		details.Vcpus = &wanted.VCPUs
 	} else {
-		details.Ocpus = optional(cmp.Or(wanted.OCPUs, old.OCPUs))
+		details.Ocpus = values.IfSet(cmp.Or(wanted.OCPUs, old.OCPUs))
 	}
 	return details
 }
@@ -165,12 +167,12 @@ func sizeOf(live *core.InstanceShapeConfig) *size {
 		return nil
 	}
 	return &size{
-		OCPUs: value(live.Ocpus), VCPUs: value(live.Vcpus), Memory: value(live.MemoryInGBs),
+		OCPUs: values.From(live.Ocpus), VCPUs: values.From(live.Vcpus), Memory: values.From(live.MemoryInGBs),
 		Baseline: string(live.BaselineOcpuUtilization), ResourceManagement: string(live.ResourceManagement),
-		NVMes: value(live.LocalDisks), LocalVolume: value(live.LocalVolumeSizeInGBs),
-		Processor: value(live.ProcessorDescription), Bandwidth: value(live.NetworkingBandwidthInGbps),
-		MaxVNICs: value(live.MaxVnicAttachments), GPUs: value(live.Gpus), GPUDescription: value(live.GpuDescription),
-		LocalDisks: value(live.LocalDisks), LocalDisksSize: value(live.LocalDisksTotalSizeInGBs),
-		LocalDiskDescription: value(live.LocalDiskDescription),
+		NVMes: values.From(live.LocalDisks), LocalVolume: values.From(live.LocalVolumeSizeInGBs),
+		Processor: values.From(live.ProcessorDescription), Bandwidth: values.From(live.NetworkingBandwidthInGbps),
+		MaxVNICs: values.From(live.MaxVnicAttachments), GPUs: values.From(live.Gpus), GPUDescription: values.From(live.GpuDescription),
+		LocalDisks: values.From(live.LocalDisks), LocalDisksSize: values.From(live.LocalDisksTotalSizeInGBs),
+		LocalDiskDescription: values.From(live.LocalDiskDescription),
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -72,7 +73,7 @@ func launchOnly(row instanceRow) instanceRow {
 func (s source) isBootVolume() bool { return strings.EqualFold(s.Type, fromBootVolume) }
 
 func (i *instance) sourceImage() string {
-	if s := value(i.Source); !s.isBootVolume() {
+	if s := values.From(i.Source); !s.isBootVolume() {
 		return s.ID
 	}
 	return ""
@@ -84,7 +85,7 @@ func sourceFits(op *instanceOp) error {
 }
 
 func validVPUs(written string) error {
-	if vpus := value(integer(written)); vpus != 10 && vpus != 20 && (vpus < 30 || vpus > 120) {
+	if vpus := values.From(integer(written)); vpus != 10 && vpus != 20 && (vpus < 30 || vpus > 120) {
 		return fmt.Errorf("must be 10, 20, or from 30 to 120, not %q", written)
 	}
 	return nil
@@ -99,15 +100,15 @@ func checkDiskSize(written string) error {
 }
 
 func refuseShrinking(_ context.Context, op *instanceOp) error {
-	old, wanted := value(op.Old.Source).Size, op.New.Source.Size
-	if value(integer(wanted)) < value(integer(old)) {
+	old, wanted := values.From(op.Old.Source).Size, op.New.Source.Size
+	if values.From(integer(wanted)) < values.From(integer(old)) {
 		return fmt.Errorf("a boot volume cannot shrink from %s to %s GB; set it to %[1]s or more", old, wanted)
 	}
 	return checkDiskSize(wanted)
 }
 
 func (i *instance) sourceForLaunch() core.InstanceSourceDetails {
-	s := value(i.Source)
+	s := values.From(i.Source)
 	switch {
 	case i.Source == nil && i.Image == "":
 		return nil // An instance configuration supplies the source.
@@ -115,13 +116,13 @@ func (i *instance) sourceForLaunch() core.InstanceSourceDetails {
 		return core.InstanceSourceViaBootVolumeDetails{BootVolumeId: &s.ID}
 	}
 	details := core.InstanceSourceViaImageDetails{
-		ImageId: optional(cmp.Or(s.ID, i.Image)), KmsKeyId: optional(s.KMSKeyID),
+		ImageId: values.IfSet(cmp.Or(s.ID, i.Image)), KmsKeyId: values.IfSet(s.KMSKeyID),
 		BootVolumeSizeInGBs: integer(s.Size), BootVolumeVpusPerGB: integer(s.VPUs),
 	}
 	if f := s.Filter; f != nil {
 		details.InstanceSourceImageFilterDetails = &core.InstanceSourceImageFilterDetails{
 			CompartmentId: &f.CompartmentID, DefinedTagsFilter: nest(f.DefinedTags),
-			OperatingSystem: optional(f.OS), OperatingSystemVersion: optional(f.OSVersion),
+			OperatingSystem: values.IfSet(f.OS), OperatingSystemVersion: values.IfSet(f.OSVersion),
 		}
 	}
 	return details
@@ -130,12 +131,12 @@ func (i *instance) sourceForLaunch() core.InstanceSourceDetails {
 // sourceOf describes the source. The values of the disk are the stored ones.
 func sourceOf(live core.Instance, stored source) *source {
 	read := stored
-	read.Type, read.ID = fromImage, value(live.ImageId)
+	read.Type, read.ID = fromImage, values.From(live.ImageId)
 	switch details := live.SourceDetails.(type) {
 	case core.InstanceSourceViaImageDetails:
-		read.ID = cmp.Or(value(details.ImageId), read.ID)
+		read.ID = cmp.Or(values.From(details.ImageId), read.ID)
 	case core.InstanceSourceViaBootVolumeDetails:
-		read.Type, read.ID = fromBootVolume, value(details.BootVolumeId)
+		read.Type, read.ID = fromBootVolume, values.From(details.BootVolumeId)
 	}
 	if read.ID == "" {
 		// An answer without a source must not plan a replacement.
@@ -145,12 +146,12 @@ func sourceOf(live core.Instance, stored source) *source {
 }
 
 func sendDiskSize(ctx context.Context, op *instanceOp) error {
-	old, wanted := value(op.Old.Source), value(op.New.Source)
-	return op.Client.resizeDisk(ctx, op.Old.BootVolumeID, value(changed(old.Size, wanted.Size)), value(changed(old.VPUs, wanted.VPUs)))
+	old, wanted := values.From(op.Old.Source), values.From(op.New.Source)
+	return op.Client.resizeDisk(ctx, op.Old.BootVolumeID, values.From(values.IfChanged(old.Size, wanted.Size)), values.From(values.IfChanged(old.VPUs, wanted.VPUs)))
 }
 
 func sendDiskKey(ctx context.Context, op *instanceOp) error {
-	return op.Client.rekeyDisk(ctx, op.Old.BootVolumeID, value(op.New.Source).KMSKeyID)
+	return op.Client.rekeyDisk(ctx, op.Old.BootVolumeID, values.From(op.New.Source).KMSKeyID)
 }
 
 // resizeDisk sets the size and the performance, where they are given and differ.
@@ -158,10 +159,10 @@ func (c *client) resizeDisk(ctx context.Context, id, size, vpus string) error {
 	disk, err := c.awaitDisk(ctx, id)
 	var details core.UpdateBootVolumeDetails
 	if size != "" {
-		details.SizeInGBs = changed(value(disk.SizeInGBs), value(integer(size)))
+		details.SizeInGBs = values.IfChanged(values.From(disk.SizeInGBs), values.From(integer(size)))
 	}
 	if vpus != "" {
-		details.VpusPerGB = changed(value(disk.VpusPerGB), value(integer(vpus)))
+		details.VpusPerGB = values.IfChanged(values.From(disk.VpusPerGB), values.From(integer(vpus)))
 	}
 	if err != nil || details.SizeInGBs == nil && details.VpusPerGB == nil {
 		return err
@@ -176,7 +177,7 @@ func (c *client) resizeDisk(ctx context.Context, id, size, vpus string) error {
 func (c *client) rekeyDisk(ctx context.Context, id, key string) error {
 	disk, err := c.awaitDisk(ctx, id)
 	switch {
-	case err != nil || value(disk.KmsKeyId) == key:
+	case err != nil || values.From(disk.KmsKeyId) == key:
 		return err
 	case key == "":
 		_, err = c.deleteBootVolumeKMSKey(ctx, core.DeleteBootVolumeKmsKeyRequest{BootVolumeId: &id})

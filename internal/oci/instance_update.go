@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 func sendStart(ctx context.Context, op *instanceOp) error {
@@ -44,23 +46,23 @@ func sendCompartment(ctx context.Context, op *instanceOp) error {
 func sendHardware(ctx context.Context, op *instanceOp) error {
 	old, wanted := op.Old, op.New
 	details := core.UpdateInstanceDetails{
-		Shape:             changed(old.Shape, wanted.Shape),
-		DedicatedVmHostId: changed(old.DedicatedVMHostID, wanted.DedicatedVMHostID),
-		LaunchOptions:     launchOptionsUpdate(value(old.LaunchOptions), value(wanted.LaunchOptions)),
+		Shape:             values.IfChanged(old.Shape, wanted.Shape),
+		DedicatedVmHostId: values.IfChanged(old.DedicatedVMHostID, wanted.DedicatedVMHostID),
+		LaunchOptions:     launchOptionsUpdate(values.From(old.LaunchOptions), values.From(wanted.LaunchOptions)),
 		// A reservation is for one shape, so the two must change together.
-		CapacityReservationId: changed(value(old.CapacityReservationID), value(wanted.CapacityReservationID)),
+		CapacityReservationId: values.IfChanged(values.From(old.CapacityReservationID), values.From(wanted.CapacityReservationID)),
 	}
 	if op.Changed("fault_domain") {
 		details.FaultDomain = new(strings.ToUpper(wanted.FaultDomain))
 	}
 	if op.Changed("shape", "shape_config") && isFlexible(wanted.Shape) {
-		details.ShapeConfig = sizeUpdate(value(old.Size), value(wanted.Size))
+		details.ShapeConfig = sizeUpdate(values.From(old.Size), values.From(wanted.Size))
 	}
 	if op.Changed("shape", "platform_config") {
-		details.PlatformConfig = value(wanted.Platform).forUpdate()
+		details.PlatformConfig = values.From(wanted.Platform).forUpdate()
 	}
 	if op.Changed("licensing_configs") {
-		details.LicensingConfigs = value(wanted.License).forUpdate()
+		details.LicensingConfigs = values.From(wanted.License).forUpdate()
 	}
 	return send(ctx, op, details, nil)
 }
@@ -68,24 +70,24 @@ func sendHardware(ctx context.Context, op *instanceOp) error {
 // sendReservation is for a new reservation that sendHardware has not carried.
 func sendReservation(ctx context.Context, op *instanceOp) error {
 	live, err := op.Client.findInstance(ctx, op.New.CompartmentID, op.Old.ID)
-	if err != nil || value(live.CapacityReservationId) == value(op.New.CapacityReservationID) {
+	if err != nil || values.From(live.CapacityReservationId) == values.From(op.New.CapacityReservationID) {
 		return err
 	}
-	return send(ctx, op, core.UpdateInstanceDetails{CapacityReservationId: new(value(op.New.CapacityReservationID))}, nil)
+	return send(ctx, op, core.UpdateInstanceDetails{CapacityReservationId: new(values.From(op.New.CapacityReservationID))}, nil)
 }
 
 func sendDetails(ctx context.Context, op *instanceOp) error {
 	c, old, wanted := op.Client, op.Old, op.New
 	details := core.UpdateInstanceDetails{
-		DisplayName:           changed(old.DisplayName, wanted.DisplayName),
+		DisplayName:           values.IfChanged(old.DisplayName, wanted.DisplayName),
 		FreeformTags:          changedMap(old.FreeformTags, wanted.FreeformTags),
 		ExtendedMetadata:      extendedMetadata(changedMap(old.ExtendedMetadata, wanted.ExtendedMetadata)),
 		AvailabilityConfig:    availabilityUpdate(op),
-		InstanceOptions:       optionsUpdate(value(old.Options), value(wanted.Options)),
-		IsAIEnterpriseEnabled: changed(old.AIEnterprise, wanted.AIEnterprise),
+		InstanceOptions:       optionsUpdate(values.From(old.Options), values.From(wanted.Options)),
+		IsAIEnterpriseEnabled: values.IfChanged(old.AIEnterprise, wanted.AIEnterprise),
 	}
 	if op.Changed("agent_config") {
-		details.AgentConfig = agentUpdate(value(old.Agent), value(wanted.Agent))
+		details.AgentConfig = agentUpdate(values.From(old.Agent), values.From(wanted.Agent))
 	}
 	if op.Changed("metadata") {
 		live, err := c.findInstance(ctx, wanted.CompartmentID, old.ID)

@@ -12,6 +12,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -70,10 +71,10 @@ func vnicRows() []instanceRow {
 		)...).Optional().Computed().ByFields(),
 
 		t.String("subnet_id", "The primary VNIC's subnet.").Optional().Computed().Deprecated("Use create_vnic_details.subnet_id.").
-			Checked(agreesWith("create_vnic_details.subnet_id", func(i *instance) string { return value(i.VNIC).SubnetID }), "create_vnic_details.subnet_id").
+			Checked(agreesWith("create_vnic_details.subnet_id", func(i *instance) string { return values.From(i.VNIC).SubnetID }), "create_vnic_details.subnet_id").
 			Replaces(),
 		t.String("hostname_label", "The primary VNIC's host name, in any case.").Optional().Computed().Deprecated("Use create_vnic_details.hostname_label.").
-			Checked(agreesWith("create_vnic_details.hostname_label", func(i *instance) string { return value(i.VNIC).HostnameLabel }), "create_vnic_details.hostname_label").
+			Checked(agreesWith("create_vnic_details.hostname_label", func(i *instance) string { return values.From(i.VNIC).HostnameLabel }), "create_vnic_details.hostname_label").
 			ValidOrEmpty(validHostname).SameIf(strings.EqualFold).Follows("create_vnic_details.hostname_label").Replaces(),
 		t.String("private_ip", "The primary VNIC's private address.").Computed(),
 		t.String("public_ip", "The primary VNIC's public address, or empty.").Computed().Follows("create_vnic_details.assign_public_ip"),
@@ -125,13 +126,13 @@ func dnsRecordChanges(_ context.Context, op *instanceOp) (bool, error) {
 }
 
 func (i *instance) vnicForLaunch() *core.CreateVnicDetails {
-	v := value(i.VNIC)
+	v := values.From(i.VNIC)
 	details := &core.CreateVnicDetails{
-		SubnetId: optional(cmp.Or(v.SubnetID, i.SubnetID)), VlanId: optional(v.VLANID),
-		HostnameLabel: optional(cmp.Or(v.HostnameLabel, i.HostnameLabel)), DisplayName: optional(v.DisplayName),
-		PrivateIp: optional(v.PrivateIP), PrivateIpId: optional(v.PrivateIPID), SubnetCidr: optional(v.SubnetCIDR),
-		AssignPrivateDnsRecord: v.AssignDNSRecord, AssignIpv6Ip: optional(v.AssignIPv6),
-		NsgIds: v.NSGIDs, SkipSourceDestCheck: optional(v.SkipSourceDestCheck),
+		SubnetId: values.IfSet(cmp.Or(v.SubnetID, i.SubnetID)), VlanId: values.IfSet(v.VLANID),
+		HostnameLabel: values.IfSet(cmp.Or(v.HostnameLabel, i.HostnameLabel)), DisplayName: values.IfSet(v.DisplayName),
+		PrivateIp: values.IfSet(v.PrivateIP), PrivateIpId: values.IfSet(v.PrivateIPID), SubnetCidr: values.IfSet(v.SubnetCIDR),
+		AssignPrivateDnsRecord: v.AssignDNSRecord, AssignIpv6Ip: values.IfSet(v.AssignIPv6),
+		NsgIds: v.NSGIDs, SkipSourceDestCheck: values.IfSet(v.SkipSourceDestCheck),
 		DefinedTags: nest(v.DefinedTags), FreeformTags: v.FreeformTags, SecurityAttributes: nest(v.SecurityAttributes),
 	}
 	if i.VNIC != nil {
@@ -141,14 +142,14 @@ func (i *instance) vnicForLaunch() *core.CreateVnicDetails {
 	}
 	for _, pair := range v.IPv6 {
 		details.Ipv6AddressIpv6SubnetCidrPairDetails = append(details.Ipv6AddressIpv6SubnetCidrPairDetails, core.Ipv6AddressIpv6SubnetCidrPairDetails{
-			Ipv6Address: optional(pair.Address), Ipv6SubnetCidr: optional(pair.CIDR), Ipv6Id: optional(pair.ID),
+			Ipv6Address: values.IfSet(pair.Address), Ipv6SubnetCidr: values.IfSet(pair.CIDR), Ipv6Id: values.IfSet(pair.ID),
 		})
 	}
 	return details
 }
 
 func (c *client) vnicOf(ctx context.Context, live core.Vnic, stored vnic) (*vnic, error) {
-	assigned := value(live.PublicIp) != ""
+	assigned := values.From(live.PublicIp) != ""
 	// A reserved address beside assign_public_ip = false is no drift. One that
 	// these credentials cannot see belongs to someone else, so it is reserved.
 	if assigned && !truth(stored.AssignPublicIP) {
@@ -159,9 +160,9 @@ func (c *client) vnicOf(ctx context.Context, live core.Vnic, stored vnic) (*vnic
 		assigned = address.Lifetime == core.PublicIpLifetimeEphemeral
 	}
 	return &vnic{
-		SubnetID: value(live.SubnetId), VLANID: value(live.VlanId), PrivateIP: value(live.PrivateIp),
-		AssignPublicIP: strconv.FormatBool(assigned), DisplayName: value(live.DisplayName), HostnameLabel: value(live.HostnameLabel),
-		NSGIDs: live.NsgIds, SkipSourceDestCheck: value(live.SkipSourceDestCheck),
+		SubnetID: values.From(live.SubnetId), VLANID: values.From(live.VlanId), PrivateIP: values.From(live.PrivateIp),
+		AssignPublicIP: strconv.FormatBool(assigned), DisplayName: values.From(live.DisplayName), HostnameLabel: values.From(live.HostnameLabel),
+		NSGIDs: live.NsgIds, SkipSourceDestCheck: values.From(live.SkipSourceDestCheck),
 		tags: tags{flatten(live.DefinedTags), live.FreeformTags, flatten(live.SecurityAttributes)},
 	}, nil
 }
@@ -174,10 +175,10 @@ func (c *client) publicIP(ctx context.Context, of core.Vnic) (core.PublicIp, err
 }
 
 func sendVNIC(ctx context.Context, op *instanceOp) error {
-	c, old, wanted := op.Client, value(op.Old.VNIC), value(op.New.VNIC)
+	c, old, wanted := op.Client, values.From(op.Old.VNIC), values.From(op.New.VNIC)
 	details := core.UpdateVnicDetails{
-		DisplayName: changed(old.DisplayName, wanted.DisplayName), HostnameLabel: changed(old.HostnameLabel, wanted.HostnameLabel),
-		SkipSourceDestCheck: changed(old.SkipSourceDestCheck, wanted.SkipSourceDestCheck),
+		DisplayName: values.IfChanged(old.DisplayName, wanted.DisplayName), HostnameLabel: values.IfChanged(old.HostnameLabel, wanted.HostnameLabel),
+		SkipSourceDestCheck: values.IfChanged(old.SkipSourceDestCheck, wanted.SkipSourceDestCheck),
 		FreeformTags:        changedMap(old.FreeformTags, wanted.FreeformTags),
 		SecurityAttributes:  nest(changedMap(old.SecurityAttributes, wanted.SecurityAttributes)),
 	}
@@ -202,7 +203,7 @@ func sendPublicIP(ctx context.Context, op *instanceOp) error {
 	live, err := op.Client.findVNIC(ctx, op.New.CompartmentID, op.Old.ID)
 	wanted := truth(op.New.VNIC.AssignPublicIP)
 	switch {
-	case err != nil || wanted == (value(live.PublicIp) != ""):
+	case err != nil || wanted == (values.From(live.PublicIp) != ""):
 		return err
 	case wanted:
 		return op.Client.assignPublicIP(ctx, live.Vnic)
@@ -219,9 +220,9 @@ func (c *client) assignPublicIP(ctx context.Context, to core.Vnic) error {
 	if err != nil {
 		return err
 	}
-	primary := slices.IndexFunc(addresses, func(address core.PrivateIp) bool { return value(address.IsPrimary) })
+	primary := slices.IndexFunc(addresses, func(address core.PrivateIp) bool { return values.From(address.IsPrimary) })
 	if primary < 0 {
-		return fmt.Errorf("VNIC %s has no primary private IP; set assign_public_ip = false", value(to.Id))
+		return fmt.Errorf("VNIC %s has no primary private IP; set assign_public_ip = false", values.From(to.Id))
 	}
 	if _, err := c.createPublicIP(ctx, core.CreatePublicIpRequest{
 		OpcRetryToken: retryToken(),
@@ -254,9 +255,9 @@ func (c *client) releasePublicIP(ctx context.Context, from core.Vnic) error {
 func (c *client) publicIPIs(assigned bool, of core.Vnic) wait.Check {
 	return func(ctx context.Context) (string, error) {
 		live, err := c.getVNIC(ctx, core.GetVnicRequest{VnicId: of.Id})
-		if err != nil || assigned == (value(live.PublicIp) != "") {
+		if err != nil || assigned == (values.From(live.PublicIp) != "") {
 			return wait.Done, err
 		}
-		return fmt.Sprintf("the VNIC's public IP is %q", value(live.PublicIp)), nil
+		return fmt.Sprintf("the VNIC's public IP is %q", values.From(live.PublicIp)), nil
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 type volume struct {
@@ -58,7 +59,7 @@ func volumeRows() []instanceRow {
 }
 
 func validVolumeSize(written string) error {
-	if size := value(integer(written)); size < smallestDisk || size > largestDisk {
+	if size := values.From(integer(written)); size < smallestDisk || size > largestDisk {
 		return errors.New("must be a whole number from 50 to 32768")
 	}
 	return nil
@@ -81,20 +82,20 @@ func (v volume) forLaunch() core.LaunchAttachVolumeDetails {
 	if n := v.Create; n != nil {
 		create = core.LaunchCreateVolumeFromAttributes{
 			SizeInGBs: integer(n.Size), VpusPerGB: integer(n.VPUs),
-			CompartmentId: optional(n.CompartmentID), DisplayName: optional(n.DisplayName), KmsKeyId: optional(n.KMSKeyID),
+			CompartmentId: values.IfSet(n.CompartmentID), DisplayName: values.IfSet(n.DisplayName), KmsKeyId: values.IfSet(n.KMSKeyID),
 		}
 	}
 	if v.isISCSI() {
 		return core.LaunchAttachIScsiVolumeDetails{
-			VolumeId: optional(v.VolumeID), LaunchCreateVolumeDetails: create, Device: optional(v.Device),
-			DisplayName: optional(v.DisplayName), IsReadOnly: optional(v.ReadOnly), IsShareable: optional(v.Shareable),
-			UseChap: optional(v.UseCHAP), IsAgentAutoIscsiLoginEnabled: optional(v.AutoLogin),
+			VolumeId: values.IfSet(v.VolumeID), LaunchCreateVolumeDetails: create, Device: values.IfSet(v.Device),
+			DisplayName: values.IfSet(v.DisplayName), IsReadOnly: values.IfSet(v.ReadOnly), IsShareable: values.IfSet(v.Shareable),
+			UseChap: values.IfSet(v.UseCHAP), IsAgentAutoIscsiLoginEnabled: values.IfSet(v.AutoLogin),
 			EncryptionInTransitType: core.EncryptionInTransitTypeEnum(v.EncryptionType),
 		}
 	}
 	return core.LaunchAttachParavirtualizedVolumeDetails{
-		VolumeId: optional(v.VolumeID), LaunchCreateVolumeDetails: create, Device: optional(v.Device),
-		DisplayName: optional(v.DisplayName), IsReadOnly: optional(v.ReadOnly), IsShareable: optional(v.Shareable),
-		IsPvEncryptionInTransitEnabled: optional(v.PVEncryption),
+		VolumeId: values.IfSet(v.VolumeID), LaunchCreateVolumeDetails: create, Device: values.IfSet(v.Device),
+		DisplayName: values.IfSet(v.DisplayName), IsReadOnly: values.IfSet(v.ReadOnly), IsShareable: values.IfSet(v.Shareable),
+		IsPvEncryptionInTransitEnabled: values.IfSet(v.PVEncryption),
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/batch"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // zone is the scope of a list of boot volume attachments.
@@ -39,12 +40,12 @@ func (c *client) newListings() listings {
 // listing groups the rows of each page by an id.
 func listing[Scope comparable, Row any](read func(context.Context, Scope, *string) ([]Row, *string, error), id func(Row) *string) *batch.Listing[Scope, string, []Row] {
 	return batch.NewListing(func(ctx context.Context, scope Scope, page string) (map[string][]Row, string, error) {
-		rows, next, err := read(ctx, scope, optional(page))
+		rows, next, err := read(ctx, scope, values.IfSet(page))
 		grouped := make(map[string][]Row, len(rows))
 		for _, row := range rows {
-			grouped[value(id(row))] = append(grouped[value(id(row))], row)
+			grouped[values.From(id(row))] = append(grouped[values.From(id(row))], row)
 		}
-		return grouped, value(next), err
+		return grouped, values.From(next), err
 	})
 }
 

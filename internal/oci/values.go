@@ -11,28 +11,6 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/common"
 )
 
-// value reads a field that may be absent.
-func value[T any](field *T) (zero T) {
-	if field == nil {
-		return zero
-	}
-	return *field
-}
-
-// optional leaves a zero value out of a request.
-func optional[T comparable](v T) *T {
-	var zero T
-	return changed(zero, v)
-}
-
-// changed leaves a value that is as it was out of a request.
-func changed[T comparable](old, wanted T) *T {
-	if old == wanted {
-		return nil
-	}
-	return &wanted
-}
-
 // canonical returns the API's spelling of a word that is matched without case.
 func canonical(word string, spellings ...string) string {
 	for _, spelling := range spellings {

@@ -8,12 +8,13 @@ import (
 	oke "github.com/oracle/oci-go-sdk/v65/containerengine"
 	"github.com/oracle/oci-go-sdk/v65/workrequests"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
 // awaitComputeWork waits for the work requests that a response header lists.
 func (c *client) awaitComputeWork(ctx context.Context, header *string) error {
-	for _, id := range strings.Fields(strings.ReplaceAll(value(header), ",", " ")) {
+	for _, id := range strings.Fields(strings.ReplaceAll(values.From(header), ",", " ")) {
 		err := wait.Until(ctx, "work request "+id, func(ctx context.Context) (string, error) {
 			work, err := c.getComputeWork(ctx, workrequests.GetWorkRequestRequest{WorkRequestId: &id})
 			if err != nil {
@@ -36,7 +37,7 @@ func (c *client) computeWorkErrors(ctx context.Context, id string) string {
 // awaitAddonWork waits for a work request of Container Engine. It shows each
 // answer to seen.
 func (c *client) awaitAddonWork(ctx context.Context, id *string, seen func(oke.WorkRequest)) error {
-	return wait.Until(ctx, "work request "+value(id), func(ctx context.Context) (string, error) {
+	return wait.Until(ctx, "work request "+values.From(id), func(ctx context.Context) (string, error) {
 		work, err := c.getAddonWork(ctx, oke.GetWorkRequestRequest{WorkRequestId: id})
 		if err != nil {
 			return "", err
@@ -70,7 +71,7 @@ func workErrors[E any](listed []E, err error, parts func(E) (code, message *stri
 	reasons := make([]string, len(listed))
 	for i, e := range listed {
 		code, message := parts(e)
-		reasons[i] = fmt.Sprintf("%s (%s)", value(message), value(code))
+		reasons[i] = fmt.Sprintf("%s (%s)", values.From(message), values.From(code))
 	}
 	return strings.Join(reasons, "; ")
 }
