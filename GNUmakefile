@@ -16,6 +16,7 @@ test-quick:
 
 test-race:
 	go test -count=1 -timeout 30m -race -short ./internal/batch ./internal/wait ./internal/engine
+	go test -count=1 -timeout 30m -race -short -run 'Calls|Client|Replicants|randomEdits' ./internal/aws ./internal/oci ./internal/ibm ./internal/opc
 
 crosscheck: build
 	go test -count=1 -timeout 30m -tags crosscheck -run Crosscheck ./internal/aws ./internal/oci

@@ -2,8 +2,7 @@ package acctest
 
 import (
 	"fmt"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 )
 
 // parallelism is Terraform's default.
@@ -30,28 +29,29 @@ func (s *Session[S]) PlanFleet(size int, overlay string, between func()) *Outcom
 	}
 
 	return s.observe(func(shared *command) {
+		inParallel(shared, size, func(i int, c *command) { states[i], _ = c.refresh(s.ctx, states[i]) })
 		inParallel(shared, size, func(i int, c *command) {
-			refreshed, _ := c.refresh(s.ctx, states[i])
-			if planned, ok := c.plan(s.ctx, refreshed, sources[i], false); ok && planned.action != NoChange {
+			if planned, ok := c.plan(s.ctx, states[i], sources[i], false); ok && planned.action != NoChange {
 				s.t.Errorf("resource %d of the fleet plans %s", i, planned.action)
 			}
 		})
 	}).wantSuccess()
 }
 
+// inParallel works in waves, so that the number of calls does not depend on how
+// busy the machine is. The benchmark counts them under a real CLI.
 func inParallel(shared *command, count int, work func(int, *command)) {
 	outcomes := make([]Outcome, count)
-	var group errgroup.Group
-	group.SetLimit(parallelism)
+	var wave sync.WaitGroup
 	for i := range count {
 		own := *shared
 		own.outcome = &outcomes[i]
-		group.Go(func() error {
-			work(i, &own)
-			return nil
-		})
+		wave.Go(func() { work(i, &own) })
+		if (i+1)%parallelism == 0 {
+			wave.Wait()
+		}
 	}
-	_ = group.Wait() // The work reports through the outcomes.
+	wave.Wait()
 	for _, outcome := range outcomes {
 		shared.outcome.Errors = append(shared.outcome.Errors, outcome.Errors...)
 		shared.outcome.Warnings = append(shared.outcome.Warnings, outcome.Warnings...)
