@@ -19,17 +19,29 @@ var oneRetry = awsBlock("max_retries = 1")
 
 func TestAccAWSInstance_sweep(t *testing.T) {
 	t.Parallel()
-	first := lines("source_dest_check = false", set("iam_instance_profile", "app"), set("tags", tags{"a": "1"}),
+	first := lines("source_dest_check = false", set("iam_instance_profile", "app"), set("tags", tags{"a": "1"}), "disable_api_stop = true", "force_destroy = true",
 		set("secondary_private_ips", list("10.20.1.1")), block("root_block_device", `tags = { b = "1" }`))
+	second := lines(set("instance_type", "t3.large"), set("user_data", "echo 1"), set("iam_instance_profile", "batch"), set("tags", tags{"c": "1"}),
+		"disable_api_stop = false", "disable_api_termination = true", "monitoring = true", "ebs_optimized = true",
+		set("instance_initiated_shutdown_behavior", "terminate"), set("host_resource_group_arn", groupARN+"a"),
+		set("secondary_private_ips", list("10.20.1.2")), "ipv6_address_count = 1", "enable_primary_ipv6 = true",
+		set("security_groups", list("web")), "associate_public_ip_address = true",
+		block("root_block_device", `tags = { b = "2" }`, "volume_size = 9", "delete_on_termination = false"),
+		block("cpu_options", "threads_per_core = 1"), block("credit_specification", `cpu_credits = "standard"`),
+		block("maintenance_options", `auto_recovery = "disabled"`), block("metadata_options", `http_tokens = "required"`),
+		block("capacity_reservation_specification", `capacity_reservation_preference = "none"`),
+		block("private_dns_name_options", `hostname_type = "resource-name"`, "enable_resource_name_dns_a_record = true"))
 	instances.Sweep(t, acctest.Sweep[*awssim.Cloud]{
 		Provider: func(*awssim.Cloud) string { return oneRetry },
 		Created:  start(first, facts{"Primary.SourceDestCheck": "false", "Profile": "app", "Root.Tags.b": "1"}),
-		Updated: start(lines(set("instance_type", "t3.large"), set("user_data", "echo 1"), set("iam_instance_profile", "batch"), set("tags", tags{"c": "1"}),
-			set("secondary_private_ips", list("10.20.1.2")), "ipv6_address_count = 1", block("root_block_device", `tags = { b = "1" }`, "volume_size = 9")),
-			facts{
-				"Type": "t3.large", "UserData": "echo 1", "Profile": "batch", "Tags.a": "", "Tags.c": "1", "Primary.SourceDestCheck": "true",
-				"SecondaryIPs": "10.20.1.2", "Primary.IPv6.#": "1", "Root.Size": "9",
-			}),
+		Updated: start(second, facts{
+			"Type": "t3.large", "UserData": "echo 1", "Profile": "batch", "Tags.a": "", "Tags.c": "1", "Primary.SourceDestCheck": "true",
+			"StopProtection": "false", "TerminationProtection": "true", "Monitored": "true", "EBSOptimized": "true", "ShutdownBehavior": "terminate",
+			"SecondaryIPs": "10.20.1.2", "Primary.IPv6.#": "1", "HasPrimaryIPv6": "true", "Groups": awssim.WebGroup, "Primary.WantsPublicIP": "true",
+			"Root.Size": "9", "Root.Tags.b": "2", "Root.DeleteOnTermination": "false", "Placement.HostGroup": groupARN + "a",
+			"CPU.Threads": "1", "Credits": "standard", "AutoRecovery": "disabled", "Metadata.Tokens": "required",
+			"Reservation.Preference": "none", "DNS.HostnameType": "resource-name", "DNS.A": "true",
+		}),
 		Replaced: start(set("ami", awssim.OtherImage), facts{"Image": awssim.OtherImage}),
 	})
 }
