@@ -108,6 +108,26 @@ func TestAccAWSInstance_oneStop(t *testing.T) {
 	session.Record().Check(t, facts{"State": "stopped", "Type": "t3.small", "UserData": "echo t3.small"})
 }
 
+func TestAccAWSInstance_startedSinceThePlan(t *testing.T) {
+	t.Parallel()
+	session := created(t)
+	outside(t, session, stopCall)
+	session.Refresh()
+	outside(t, session, startCall)
+	session.NoRefresh = true
+	session.TryApply(set("instance_type", "t3.large")).WantError("Plan again").WantWrites()
+	session.Apply(set("instance_type", "t3.large")).WantWarning(stopWarning)
+}
+
+func TestAccAWSInstance_volumeLosesEveryTag(t *testing.T) {
+	t.Parallel()
+	config := lines(`volume_tags = { Backup = "daily" }`, disk("sdf", "volume_size = 10"))
+	session := created(t, config)
+	session.Cloud.Edit(session.ID(), func(i *awssim.Instance) { clear(i.Volume("/dev/sdf").Tags) })
+	session.Apply(config).WantWrites("CreateTags")
+	session.Record().Check(t, facts{"Disks.sdf.Tags.Backup": "daily"})
+}
+
 func TestAccAWSInstance_refusedWhileStopped(t *testing.T) {
 	t.Parallel()
 	session := created(t)

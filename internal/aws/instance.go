@@ -56,7 +56,7 @@ var machineRows = t.Rows(
 	t.String("instance_state", "The power state, such as `running` or `stopped`. An update ends in the state that it began in.").Computed(),
 	t.String("region", "The instance's region. A new instance that sets none takes the provider's.").
 		Optional().Computed().Derived(engine.From(plannedRegion)).SameWhen(sameRegion).Replaces(),
-	t.String("ami", "The image to boot.").Optional().Computed().RequiredUnless("launch_template").Replaces(),
+	imageRow,
 	stopping(t.String("instance_type", "The instance type."), resize, setCPU, setCredits).Optional().Computed().RequiredUnless("launch_template").
 		ReplacesIf("the two types share no processor architecture", changesArchitecture).UpdatesWhileUnknown(),
 	t.String("key_name", "The key pair whose public key the instance gets.").Optional().Computed().Replaces(),
@@ -119,7 +119,11 @@ func changesArchitecture(ctx context.Context, op *op) (bool, error) {
 	}), err
 }
 
-func sameHibernation(_ context.Context, op *op) (bool, error) {
+func sameHibernation(ctx context.Context, op *op) (bool, error) {
+	if op.Old.Hibernation == nil && op.Old.LaunchTemplate != nil { // State does not say what the template chose.
+		live, err := op.Client.describeSoon(ctx, op.Old.ID)
+		return err == nil && from(op.New.Hibernation) == from(from(live.HibernationOptions).Configured), err
+	}
 	inherited := op.New.Hibernation == nil && op.New.LaunchTemplate != nil && !op.WasConfigured("hibernation")
 	return inherited || from(op.New.Hibernation) == from(op.Old.Hibernation), nil
 }
@@ -131,7 +135,7 @@ func checkPlan(_ context.Context, op *op) error {
 		return fmt.Errorf("tags and default_tags make %d tags; keep at most %d", count, mostTags)
 	}
 	if op.Old == nil {
-		return errors.Join(each(op.New.volumes(), checkSpeed)...)
+		return errors.Join(append(each(op.New.volumes(), checkSpeed), checkRootHasImage(op.New))...)
 	}
 	if protected := from(op.Old.TerminationProtection) || from(op.Old.StopProtection); protected && !op.Old.ForceDestroy && op.ReplacedBy() != nil {
 		op.Warn("EC2 will refuse to terminate it for this replacement",

@@ -205,10 +205,14 @@ type volume struct {
 
 func (v volume) common() volume { return v }
 
+func (volume) snapshot() string { return "" }
+
 type ebsVolume struct {
 	volume
 	Snapshot string `tf:"snapshot_id"`
 }
+
+func (v ebsVolume) snapshot() string { return v.Snapshot }
 
 type ephemeralDevice struct {
 	Device      string `tf:"device_name"`

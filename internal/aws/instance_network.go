@@ -112,10 +112,14 @@ func (d *described) masksPublicIP() bool {
 	return d.state() != running || from(association.PublicIp) != "" && from(association.IpOwnerId) != "amazon"
 }
 
+// publicIPIsSure is remembered once one of our applies has sent the setting, or
+// seen it unmasked.
+const publicIPIsSure = "public_ip_is_sure"
+
 // publicIPIsMasked forgives a value that upstream or an import inferred from a
 // masked address.
 func publicIPIsMasked(ctx context.Context, op *op) (bool, error) {
-	if !op.Configured("associate_public_ip_address") || op.WasConfigured("associate_public_ip_address") {
+	if !op.Configured("associate_public_ip_address") || op.Remembered(publicIPIsSure) != "" {
 		return false, nil
 	}
 	live, err := op.Client.describeSoon(ctx, op.Old.ID)
@@ -278,6 +282,9 @@ func (m *instance) reportNetwork(op *op, live *described) {
 	m.PrimaryIPv6 = slices.ContainsFunc(primary.Ipv6Addresses, func(a types.InstanceIpv6Address) bool { return from(a.IsPrimaryIpv6) })
 	if m.WantsPublicIP = op.Old.WantsPublicIP; m.WantsPublicIP == nil || !live.masksPublicIP() {
 		m.WantsPublicIP = new(m.PublicIP != "")
+	}
+	if followsWrite(op) && !live.masksPublicIP() {
+		op.Remember(publicIPIsSure, "true")
 	}
 	m.PrimaryInterface = &primaryInterface{m.PrimaryInterfaceID, from(from(primary.Attachment).DeleteOnTermination)}
 	// An import lists them unless the launch made the only one.

@@ -63,6 +63,7 @@ var setGroups = newStep("changing the security groups", func(ctx context.Context
 }, modifyInterface, "ec2:DescribeSecurityGroups")
 
 var setPublicIP = newStep("changing the public address", func(ctx context.Context, op *op) error {
+	op.Remember(publicIPIsSure, "true")
 	return op.Client.modifyInterface(ctx, op.Old.PrimaryInterfaceID, ec2.ModifyNetworkInterfaceAttributeInput{AssociatePublicIpAddress: op.New.WantsPublicIP})
 }, modifyInterface)
 

@@ -68,6 +68,9 @@ func stop(ctx context.Context, op *op) (restore func(context.Context) error, err
 	if err != nil || live.state() == stopped {
 		return nil, err
 	}
+	if !isRunning(op) {
+		return nil, errors.New("it has been started since the plan, which therefore did not warn of a stop. Plan again, with a refresh")
+	}
 	restore = func(ctx context.Context) error { return c.start(ctx, id) }
 	err = persist(ctx, briefly, func() error {
 		return send(ctx, c.ec2.StopInstances, &ec2.StopInstancesInput{InstanceIds: []string{id}})

@@ -35,7 +35,10 @@ var volumeRows = t.Rows(
 )
 
 // volumeBlock is the model of root_block_device or of ebs_block_device.
-type volumeBlock interface{ common() volume }
+type volumeBlock interface {
+	common() volume
+	snapshot() string
+}
 
 func enclosingVolume[B volumeBlock](op *op) (old, wanted volume) {
 	before, after := engine.Enclosing[B](op)
@@ -54,8 +57,8 @@ func ebsRows[B volumeBlock]() []row {
 			Optional().Computed().AtLeast(0).Follows("volume_size", "volume_type").Updates(reshapeVolumes).RefusedIf(misfit, checkNewSpeed[B]),
 		t.Number("throughput", "The MiB a second, for `gp3`.").
 			Optional().Computed().AtLeast(0).Follows("volume_type").Updates(reshapeVolumes).RefusedIf(misfit, checkNewSpeed[B]),
-		t.Bool("encrypted", "Whether the volume is encrypted. `false` is no change in an account that encrypts every volume.").
-			Optional().Computed().SameWhen(encryptedByAccount).Replaces(),
+		t.Bool("encrypted", "Whether the volume is encrypted. `false` is no change in an account that encrypts every volume, or beside a `snapshot_id`.").
+			Optional().Computed().SameWhen(encryptedAnyway[B]).Replaces(),
 		t.String("kms_key_id", "The KMS key that encrypts the volume. Its id, ARN and alias are one value.").
 			Optional().Computed().Checked(checkEncrypts[B], "encrypted").SameWhen(sameKey).Replaces(),
 		t.Bool("delete_on_termination", "Whether the volume is deleted with the instance.").Optional().Default(true).Updates(setVolumeDeletion),
@@ -110,9 +113,9 @@ func checkNewSpeed[B volumeBlock](_ context.Context, op *op) error {
 	return checkSpeed(v)
 }
 
-// encryptedByAccount reports whether a new volume would be encrypted too. If
-// that may not be asked, it errs on the side of keeping the instance.
-func encryptedByAccount(ctx context.Context, op *op) (bool, error) {
+// encryptedAnyway reports whether a new volume would be encrypted too. Where it
+// cannot tell, it errs on the side of keeping the instance.
+func encryptedAnyway[B volumeBlock](ctx context.Context, op *op) (bool, error) {
 	if actual, wanted := engine.Values[*bool](op); !from(actual) || wanted == nil || op.Refreshing() {
 		return false, nil
 	}
@@ -120,11 +123,18 @@ func encryptedByAccount(ctx context.Context, op *op) (bool, error) {
 		out, err := call(ctx, op.Client.ec2.GetEbsEncryptionByDefault, &ec2.GetEbsEncryptionByDefaultInput{})
 		return from(from(out).EbsEncryptionByDefault), err
 	})
-	if isDenied(err) {
-		op.Warn("encrypted = false is taken as no change", fmt.Sprintf("The volume is encrypted, and the account may demand that: %s.", err))
-		return true, nil
+	_, block := engine.Enclosing[B](op)
+	doubt := ""
+	switch snapshot := from(block).snapshot(); {
+	case isDenied(err):
+		doubt = fmt.Sprintf("the account may demand that: %s.", err)
+	case err == nil && !on && snapshot != "":
+		doubt = fmt.Sprintf("%s may be too. Remove encrypted = false, or apply with -replace to launch without encryption.", snapshot)
+	default:
+		return on, err
 	}
-	return on, err
+	op.Warn("encrypted = false is taken as no change", "The volume is encrypted, and "+doubt)
+	return true, nil
 }
 
 func isKeyAlias(key string) bool {
@@ -168,7 +178,7 @@ func plannedVolumeTags[B volumeBlock](op *op) tags {
 	if op.Old != nil {
 		ours := op.BlockConfigured() || wanted.DeleteOnTermination || wanted.ID == from(op.Old.Root).ID
 		// Beside volume_tags upstream stores no tags_all, which a refresh brings.
-		unread := len(old.TagsAll) == 0 && len(op.Old.VolumeTags) > 0 && maps.Equal(op.Old.VolumeTags, op.New.VolumeTags)
+		unread := len(old.TagsAll) == 0 && len(op.Old.VolumeTags) > 0 && maps.Equal(op.Old.VolumeTags, op.New.VolumeTags) && !op.WasConfigured("volume_tags")
 		if !ours || unread {
 			return old.TagsAll
 		}

@@ -89,6 +89,49 @@ func TestAccAWSInstance_maskedPublicIP(t *testing.T) {
 	session.Record().Check(t, facts{"Primary.WantsPublicIP": "false"})
 }
 
+func TestAccAWSInstance_maskedPublicIPOutlastsAnApply(t *testing.T) {
+	t.Parallel()
+	session := adopted(t, "minimal", 2, nil)
+	session.Cloud.Edit(session.ID(), func(i *awssim.Instance) { i.Primary().ElasticIP = "203.0.113.9" })
+	session.Apply(lines("associate_public_ip_address = false", `tags = { a = "1" }`)).WantWrites("CreateTags")
+
+	session = created(t)
+	outside(t, session, stopCall)
+	session.Apply("associate_public_ip_address = true").WantWrites(eniCall)
+}
+
+func TestAccAWSInstance_hibernationOfTemplate(t *testing.T) {
+	t.Parallel()
+	config := fromTemplate + template(set("name", "batch"))
+	session := created(t, config)
+	session.Plan(lines(config, "hibernation = true")).Want(acctest.NoChange)
+	session.Plan(lines(config, "hibernation = false")).Want(acctest.Replace)
+}
+
+func TestAccAWSInstance_imageFromParameter(t *testing.T) {
+	t.Parallel()
+	config := set("ami", awssim.ImageParameter)
+	session := created(t, config)
+	session.Record().Check(t, facts{"Image": awssim.OtherImage})
+	session.Plan(set("ami", awssim.ImageParameter+":2")).Want(acctest.Replace)
+	session.Plan(set("ami", awssim.OtherImage)).Want(acctest.NoChange)
+	session.Plan(set("ami", awssim.Image)).Want(acctest.Replace)
+	session.Import(session.ID())
+	session.Apply(config).Want(acctest.StateOnly).WantWarning("recorded, not sent")
+
+	created(t).Plan(config).Want(acctest.Replace)
+	instances.Session(t).Plan(lines(config, block("root_block_device", "volume_size = 9"))).WantError("root_block_device", "aws_ssm_parameter")
+}
+
+func TestAccAWSInstance_encryptedBySnapshot(t *testing.T) {
+	t.Parallel()
+	config := disk("sdf", set("snapshot_id", awssim.EncryptedSnapshot), "encrypted = false")
+	session := instances.Session(t)
+	session.TryApply(config).Want(acctest.Create)
+	session.Record().Check(t, facts{"Disks.sdf.Encrypted": "true"})
+	session.Plan(config).Want(acctest.NoChange).WantWarning(awssim.EncryptedSnapshot)
+}
+
 func TestAccAWSInstance_encryptedByAccount(t *testing.T) {
 	t.Parallel()
 	config := block("root_block_device", "encrypted = false")

@@ -138,6 +138,15 @@ func TestAccAWSInstance_importMatches(t *testing.T) {
 	}
 }
 
+func TestAccAWSInstance_importRecordsVolumeTags(t *testing.T) {
+	t.Parallel()
+	config := lines(`volume_tags = { a = "1" }`, disk("sdf", "volume_size = 1"))
+	session := created(t, config)
+	session.Import(session.ID())
+	session.TryApply(config).WantWrites()
+	session.Plan(config).Want(acctest.NoChange)
+}
+
 func TestAccAWSInstance_importRecordsEphemeralDevices(t *testing.T) {
 	t.Parallel()
 	config := block("ephemeral_block_device", `device_name = "/dev/sdb"`, `virtual_name = "ephemeral0"`)

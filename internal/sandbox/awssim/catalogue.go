@@ -15,6 +15,8 @@ const (
 	WindowsImage = "ami-0a1b2c3d4e5f60003"
 	// DataImage brings a second volume, at /dev/sdb.
 	DataImage = "ami-0a1b2c3d4e5f60004"
+	// ImageParameter is a Systems Manager parameter that holds OtherImage.
+	ImageParameter = "resolve:ssm:/images/latest"
 
 	// Subnet is 10.20.0.0/18 and 2001:db8:1::/64.
 	Subnet = "subnet-eb6921a2f51aff8a0"
@@ -30,6 +32,8 @@ const (
 
 	Snapshot      = "snap-0a1b2c3d4e5f60001"
 	OtherSnapshot = "snap-0a1b2c3d4e5f60002"
+	// EncryptedSnapshot makes only encrypted volumes.
+	EncryptedSnapshot = "snap-0a1b2c3d4e5f60003"
 
 	// Key has the alias "alias/data", and OtherKey "alias/other".
 	Key        = "arn:aws:kms:us-east-1:123456789012:key/11111111-1111-4111-8111-111111111111"
@@ -56,7 +60,7 @@ var (
 	profiles        = []string{"app", "batch"}
 	keyAliases      = map[string]string{"alias/data": Key, "alias/other": OtherKey, "alias/aws/ebs": defaultKey}
 	placementGroups = map[string]string{RackGroup: "racks", RowGroup: "rows"}
-	snapshotSizes   = map[string]int{Snapshot: 10, OtherSnapshot: 10}
+	snapshotSizes   = map[string]int{Snapshot: 10, OtherSnapshot: 10, EncryptedSnapshot: 10}
 )
 
 type image struct {

@@ -55,7 +55,9 @@ func (c *Cloud) launch(r *request) (*Instance, *refusal) {
 			return nil, refused
 		}
 	}
-	source, ok := find(images, func(i image) bool { return i.ID == p["ImageId"] })
+	source, ok := find(images, func(i image) bool {
+		return i.ID == p["ImageId"] || i.ID == OtherImage && p["ImageId"] == ImageParameter
+	})
 	if !ok {
 		return nil, refuse("InvalidAMIID.NotFound", "The image id '[%s]' does not exist", p["ImageId"])
 	}

@@ -98,7 +98,7 @@ func (c *Cloud) planVolumes(i *Instance, source image, mappings []params, tags T
 		}
 		volume, refused := Volume{
 			owner: i.owner, ID: c.newID("vol"), Type: "gp2", Size: cmp.Or(snapshotSizes[p["SnapshotId"]], least[name]),
-			Encrypted: p.flag("Encrypted", false) || c.EncryptByDefault, Snapshot: p["SnapshotId"], Tags: maps.Clone(tags),
+			Encrypted: p.flag("Encrypted", false) || c.EncryptByDefault || p["SnapshotId"] == EncryptedSnapshot, Snapshot: p["SnapshotId"], Tags: maps.Clone(tags),
 			Device: name, DeleteOnTermination: p.flag("DeleteOnTermination", true),
 		}.shaped(p, "VolumeSize")
 		key, known := keyARN(p.or("KmsKeyId", defaultKey))
