@@ -15,6 +15,7 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/batch"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // session is what all regions share.
@@ -83,7 +84,7 @@ func (s *session) account(ctx context.Context) (string, error) {
 	}
 	return s.accounts.Get(ctx, struct{}{}, func(ctx context.Context) (account string, err error) {
 		caller, err := call(ctx, stsClient(s.config, s.settings).GetCallerIdentity, &sts.GetCallerIdentityInput{})
-		return from(from(caller).Account), err
+		return values.From(values.From(caller).Account), err
 	})
 }
 

@@ -23,6 +23,7 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // loadConfig lays the settings over the SDK's own chain. The SDK reads the
@@ -127,9 +128,9 @@ func (r assumedRole) credentials(client *sts.Client) aws.CredentialsProvider {
 	return aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(client, r.RoleARN, func(options *stscreds.AssumeRoleOptions) {
 		options.RoleSessionName = r.SessionName
 		options.Duration, _ = time.ParseDuration(r.Duration) // The schema has checked it.
-		options.ExternalID = nonZero(r.ExternalID)
-		options.SourceIdentity = nonZero(r.SourceIdentity)
-		options.Policy, options.PolicyARNs = nonZero(r.Policy), policies(r.PolicyARNs)
+		options.ExternalID = values.IfSet(r.ExternalID)
+		options.SourceIdentity = values.IfSet(r.SourceIdentity)
+		options.Policy, options.PolicyARNs = values.IfSet(r.Policy), policies(r.PolicyARNs)
 		options.TransitiveTagKeys = r.TransitiveTagKeys
 		for key, value := range r.Tags {
 			options.Tags = append(options.Tags, ststypes.Tag{Key: &key, Value: &value})
@@ -149,7 +150,7 @@ func (r *webIdentity) credentials(client *sts.Client, getenv func(string) string
 	return aws.NewCredentialsCache(stscreds.NewWebIdentityRoleProvider(client, role, token, func(options *stscreds.WebIdentityRoleOptions) {
 		options.RoleSessionName = cmp.Or(r.SessionName, getenv("AWS_ROLE_SESSION_NAME"))
 		options.Duration, _ = time.ParseDuration(r.Duration) // The schema has checked it.
-		options.Policy, options.PolicyARNs = nonZero(r.Policy), policies(r.PolicyARNs)
+		options.Policy, options.PolicyARNs = values.IfSet(r.Policy), policies(r.PolicyARNs)
 	})), nil
 }
 

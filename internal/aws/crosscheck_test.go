@@ -22,6 +22,7 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/awssim"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/tfcli"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -152,8 +153,8 @@ func TestCrosscheck_moto(t *testing.T) {
 
 	configure(10, `instance_type = "t3.micro"`, "source_dest_check = false", `iam_instance_profile = "app"`, `tags = { Name = "a" }`)
 	folder.Apply()
-	if live := describe(); from(live.primary().SourceDestCheck) || live.IamInstanceProfile == nil {
-		t.Errorf("after the create, moto has the check %v and the profile %v", from(live.primary().SourceDestCheck), live.IamInstanceProfile)
+	if live := describe(); values.From(live.primary().SourceDestCheck) || live.IamInstanceProfile == nil {
+		t.Errorf("after the create, moto has the check %v and the profile %v", values.From(live.primary().SourceDestCheck), live.IamInstanceProfile)
 	}
 
 	configure(20, `instance_type = "m5.large"`, "ebs_optimized = true", `iam_instance_profile = ""`, `tags = { Role = "b" }`, "disable_api_termination = true",
@@ -163,7 +164,7 @@ func TestCrosscheck_moto(t *testing.T) {
 	}
 	live := describe()
 	root := need(api.DescribeVolumes(ctx, &ec2.DescribeVolumesInput{VolumeIds: list(folder.State()[address]["root_block_device.0.volume_id"])}))(t).Volumes[0]
-	if got, want := fmt.Sprintln(live.InstanceType, live.state(), from(live.EbsOptimized), live.IamInstanceProfile, secondaryIPs(live.primary()), from(root.Size)),
+	if got, want := fmt.Sprintln(live.InstanceType, live.state(), values.From(live.EbsOptimized), live.IamInstanceProfile, secondaryIPs(live.primary()), values.From(root.Size)),
 		"m5.large running true <nil> [10.20.1.200] 20\n"; got != want {
 		t.Errorf("after the update, moto has %s, want %s", got, want)
 	}

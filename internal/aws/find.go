@@ -13,6 +13,7 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // Batches name their objects in a filter, since one unknown id in a list of ids
@@ -31,7 +32,7 @@ func pages[In, Out any](ctx context.Context, method operation[In, Out, ec2.Optio
 		if err != nil {
 			return err
 		}
-		if *token = take(page); from(*token) == "" {
+		if *token = take(page); values.From(*token) == "" {
 			return nil
 		}
 	}
@@ -43,7 +44,7 @@ type described struct {
 	owner string
 }
 
-func (d *described) state() types.InstanceStateName { return from(d.State).Name }
+func (d *described) state() types.InstanceStateName { return values.From(d.State).Name }
 
 func (d *described) isGone() bool {
 	return d.state() == types.InstanceStateNameTerminated || d.state() == types.InstanceStateNameShuttingDown
@@ -51,7 +52,7 @@ func (d *described) isGone() bool {
 
 // status words the state, with EC2's reason for it.
 func (d *described) status() string {
-	if reason := from(from(d.StateReason).Message); reason != "" {
+	if reason := values.From(values.From(d.StateReason).Message); reason != "" {
 		return fmt.Sprintf("the instance is %s (%s)", d.state(), reason)
 	}
 	return fmt.Sprintf("the instance is %s", d.state())
@@ -59,7 +60,7 @@ func (d *described) status() string {
 
 func (d *described) primary() types.InstanceNetworkInterface {
 	primary, _ := find(d.NetworkInterfaces, func(n types.InstanceNetworkInterface) bool {
-		return n.Attachment != nil && from(n.Attachment.DeviceIndex) == 0 && from(n.Attachment.NetworkCardIndex) == 0
+		return n.Attachment != nil && values.From(n.Attachment.DeviceIndex) == 0 && values.From(n.Attachment.NetworkCardIndex) == 0
 	})
 	return primary
 }
@@ -69,7 +70,7 @@ func (c *client) describeInstances(ctx context.Context, input *ec2.DescribeInsta
 	return found, pages(ctx, c.ec2.DescribeInstances, input, &input.NextToken, func(page *ec2.DescribeInstancesOutput) *string {
 		for _, reservation := range page.Reservations {
 			for _, instance := range reservation.Instances {
-				found[from(instance.InstanceId)] = &described{instance, from(reservation.OwnerId)}
+				found[values.From(instance.InstanceId)] = &described{instance, values.From(reservation.OwnerId)}
 			}
 		}
 		return page.NextToken
@@ -127,7 +128,7 @@ func (c *client) fetchVolumes(ctx context.Context, instanceIDs []string) (map[st
 	return found, pages(ctx, c.ec2.DescribeVolumes, input, &input.NextToken, func(page *ec2.DescribeVolumesOutput) *string {
 		for _, volume := range page.Volumes {
 			for _, attachment := range volume.Attachments {
-				id := from(attachment.InstanceId)
+				id := values.From(attachment.InstanceId)
 				found[id] = append(found[id], volume)
 			}
 		}
@@ -136,7 +137,7 @@ func (c *client) fetchVolumes(ctx context.Context, instanceIDs []string) (map[st
 }
 
 func volumeWithID(volumes []types.Volume, id string) (types.Volume, error) {
-	found, ok := find(volumes, func(v types.Volume) bool { return from(v.VolumeId) == id })
+	found, ok := find(volumes, func(v types.Volume) bool { return values.From(v.VolumeId) == id })
 	if !ok {
 		return found, unseen("ec2:DescribeVolumes", id)
 	}
@@ -148,7 +149,7 @@ func (c *client) fetchCredits(ctx context.Context, ids []string) (map[string]str
 	input := &ec2.DescribeInstanceCreditSpecificationsInput{InstanceIds: ids}
 	return found, pages(ctx, c.ec2.DescribeInstanceCreditSpecifications, input, &input.NextToken, func(page *ec2.DescribeInstanceCreditSpecificationsOutput) *string {
 		for _, spec := range page.InstanceCreditSpecifications {
-			found[from(spec.InstanceId)] = from(spec.CpuCredits)
+			found[values.From(spec.InstanceId)] = values.From(spec.CpuCredits)
 		}
 		return page.NextToken
 	})
@@ -172,7 +173,7 @@ func (c *client) fetchSpotRequests(ctx context.Context, ids []string) (map[strin
 	input := &ec2.DescribeSpotInstanceRequestsInput{Filters: []types.Filter{filter("spot-instance-request-id", ids...)}}
 	return found, pages(ctx, c.ec2.DescribeSpotInstanceRequests, input, &input.NextToken, func(page *ec2.DescribeSpotInstanceRequestsOutput) *string {
 		for _, request := range page.SpotInstanceRequests {
-			found[from(request.SpotInstanceRequestId)] = request
+			found[values.From(request.SpotInstanceRequestId)] = request
 		}
 		return page.NextToken
 	})
@@ -182,7 +183,7 @@ func (c *client) typeInfo(ctx context.Context, name string) (types.InstanceTypeI
 	return c.instanceTypes.Get(ctx, name, func(ctx context.Context) (info types.InstanceTypeInfo, err error) {
 		err = persist(ctx, briefly, func() error {
 			out, err := call(ctx, c.ec2.DescribeInstanceTypes, &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{types.InstanceType(name)}})
-			if info = firstOf(from(out).InstanceTypes); err == nil && len(from(info.ProcessorInfo).SupportedArchitectures) == 0 {
+			if info = firstOf(values.From(out).InstanceTypes); err == nil && len(values.From(info.ProcessorInfo).SupportedArchitectures) == 0 {
 				return unseen("ec2:DescribeInstanceTypes", name)
 			}
 			return err
@@ -194,7 +195,7 @@ func (c *client) typeInfo(ctx context.Context, name string) (types.InstanceTypeI
 func (c *client) rootDeviceOf(ctx context.Context, image string) (string, error) {
 	return c.rootDevices.Get(ctx, image, func(ctx context.Context) (string, error) {
 		out, err := call(ctx, c.ec2.DescribeImages, &ec2.DescribeImagesInput{ImageIds: []string{image}})
-		found := firstOf(from(out).Images)
+		found := firstOf(values.From(out).Images)
 		switch {
 		case err != nil:
 			return "", err
@@ -211,7 +212,7 @@ func (c *client) rootDeviceOf(ctx context.Context, image string) (string, error)
 func (c *client) defaultVPC(ctx context.Context) (string, error) {
 	return c.defaultVPCs.Get(ctx, struct{}{}, func(ctx context.Context) (string, error) {
 		out, err := call(ctx, c.ec2.DescribeVpcs, &ec2.DescribeVpcsInput{Filters: []types.Filter{filter("is-default", "true")}})
-		return from(firstOf(from(out).Vpcs).VpcId), err
+		return values.From(firstOf(values.From(out).Vpcs).VpcId), err
 	})
 }
 
@@ -225,14 +226,14 @@ var filterWildcards = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)
 // groupIDs turns the names among the groups into ids.
 func (c *client) groupIDs(ctx context.Context, vpc string, groups []string) ([]string, error) {
 	named := groupNames(groups)
-	ids := without(groups, named)
+	ids := values.Without(groups, named)
 	if len(named) == 0 {
 		return ids, nil
 	}
 	input := &ec2.DescribeSecurityGroupsInput{Filters: []types.Filter{filter("vpc-id", vpc), filter("group-name", each(named, filterWildcards.Replace)...)}}
 	err := pages(ctx, c.ec2.DescribeSecurityGroups, input, &input.NextToken, func(page *ec2.DescribeSecurityGroupsOutput) *string {
 		for _, group := range page.SecurityGroups {
-			ids, named = append(ids, from(group.GroupId)), without(named, []string{from(group.GroupName)})
+			ids, named = append(ids, values.From(group.GroupId)), values.Without(named, []string{values.From(group.GroupName)})
 		}
 		return page.NextToken
 	})

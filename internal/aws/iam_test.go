@@ -10,6 +10,7 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/awssim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const reading = "Reading an instance"
@@ -40,10 +41,10 @@ func asRole(t *testing.T, session *testSession, allowed, needed []string, comman
 			t.Errorf("with %v: %s", allowed, outcome.Errors)
 		}
 	}
-	if extra := without(used, allowed); len(extra) > 0 {
+	if extra := values.Without(used, allowed); len(extra) > 0 {
 		t.Errorf("the docs lack %v", extra)
 	}
-	if unused := without(needed, used); len(unused) > 0 {
+	if unused := values.Without(needed, used); len(unused) > 0 {
 		t.Errorf("the docs name %v, which no call needed", unused)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const instanceTypeName = "aws_instance"
@@ -114,7 +115,7 @@ func changesArchitecture(ctx context.Context, op *op) (bool, error) {
 		return false, err
 	}
 	after, err := op.Client.typeInfo(ctx, op.New.Type)
-	return !slices.ContainsFunc(from(after.ProcessorInfo).SupportedArchitectures, func(a types.ArchitectureType) bool {
+	return !slices.ContainsFunc(values.From(after.ProcessorInfo).SupportedArchitectures, func(a types.ArchitectureType) bool {
 		return slices.Contains(before.ProcessorInfo.SupportedArchitectures, a)
 	}), err
 }
@@ -122,10 +123,10 @@ func changesArchitecture(ctx context.Context, op *op) (bool, error) {
 func sameHibernation(ctx context.Context, op *op) (bool, error) {
 	if op.Old.Hibernation == nil && op.Old.LaunchTemplate != nil { // State does not say what the template chose.
 		live, err := op.Client.describeSoon(ctx, op.Old.ID)
-		return err == nil && from(op.New.Hibernation) == from(from(live.HibernationOptions).Configured), err
+		return err == nil && values.From(op.New.Hibernation) == values.From(values.From(live.HibernationOptions).Configured), err
 	}
 	inherited := op.New.Hibernation == nil && op.New.LaunchTemplate != nil && !op.WasConfigured("hibernation")
-	return inherited || from(op.New.Hibernation) == from(op.Old.Hibernation), nil
+	return inherited || values.From(op.New.Hibernation) == values.From(op.Old.Hibernation), nil
 }
 
 func checkPlan(_ context.Context, op *op) error {
@@ -137,7 +138,7 @@ func checkPlan(_ context.Context, op *op) error {
 	if op.Old == nil {
 		return errors.Join(append(each(op.New.volumes(), checkSpeed), checkRootHasImage(op.New))...)
 	}
-	if protected := from(op.Old.TerminationProtection) || from(op.Old.StopProtection); protected && !op.Old.ForceDestroy && op.ReplacedBy() != nil {
+	if protected := values.From(op.Old.TerminationProtection) || values.From(op.Old.StopProtection); protected && !op.Old.ForceDestroy && op.ReplacedBy() != nil {
 		op.Warn("EC2 will refuse to terminate it for this replacement",
 			"disable_api_termination or disable_api_stop is on. First apply a change that turns it off, or that sets force_destroy = true.")
 	}

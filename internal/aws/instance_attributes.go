@@ -5,6 +5,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const modifyAttribute = "ec2:ModifyInstanceAttribute"
@@ -21,7 +23,7 @@ var resize = newStep("changing the type", func(ctx context.Context, op *op) erro
 }, modifyAttribute, "ec2:DescribeInstanceTypes").NeedsStop()
 
 var setEBSOptimized = newStep("changing EBS optimization", func(ctx context.Context, op *op) error {
-	return op.Client.modify(ctx, op.Old.ID, ec2.ModifyInstanceAttributeInput{EbsOptimized: flag(from(op.New.EBSOptimized))})
+	return op.Client.modify(ctx, op.Old.ID, ec2.ModifyInstanceAttributeInput{EbsOptimized: flag(values.From(op.New.EBSOptimized))})
 }, modifyAttribute).NeedsStop()
 
 var setShutdownBehavior = newStep("changing the shutdown behavior", func(ctx context.Context, op *op) error {
@@ -31,7 +33,7 @@ var setShutdownBehavior = newStep("changing the shutdown behavior", func(ctx con
 }, modifyAttribute)
 
 var setTerminationProtection = newStep("changing termination protection", func(ctx context.Context, op *op) error {
-	return op.Client.modify(ctx, op.Old.ID, ec2.ModifyInstanceAttributeInput{DisableApiTermination: flag(from(op.New.TerminationProtection))})
+	return op.Client.modify(ctx, op.Old.ID, ec2.ModifyInstanceAttributeInput{DisableApiTermination: flag(values.From(op.New.TerminationProtection))})
 }, modifyAttribute)
 
 // Stop protection goes off before any stop, and on after it.
@@ -42,7 +44,7 @@ var (
 
 func stopProtectionTo(on bool) func(context.Context, *op) error {
 	return func(ctx context.Context, op *op) error {
-		if from(op.New.StopProtection) != on {
+		if values.From(op.New.StopProtection) != on {
 			return nil
 		}
 		return op.Client.modify(ctx, op.Old.ID, ec2.ModifyInstanceAttributeInput{DisableApiStop: flag(on)})
@@ -51,7 +53,7 @@ func stopProtectionTo(on bool) func(context.Context, *op) error {
 
 var setMonitoring = newStep("changing monitoring", func(ctx context.Context, op *op) error {
 	ids := []string{op.Old.ID}
-	if from(op.New.Monitoring) {
+	if values.From(op.New.Monitoring) {
 		return send(ctx, op.Client.ec2.MonitorInstances, &ec2.MonitorInstancesInput{InstanceIds: ids})
 	}
 	return send(ctx, op.Client.ec2.UnmonitorInstances, &ec2.UnmonitorInstancesInput{InstanceIds: ids})

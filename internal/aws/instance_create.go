@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -53,8 +54,8 @@ func create(ctx context.Context, op *op) error {
 func (c *client) launchInput(ctx context.Context, m *instance) (*ec2.RunInstancesInput, error) {
 	input := &ec2.RunInstancesInput{
 		MinCount: new(int32(1)), MaxCount: new(int32(1)), ClientToken: new(rand.Text()),
-		ImageId: nonZero(m.AMI), InstanceType: types.InstanceType(m.Type), LaunchTemplate: m.LaunchTemplate.spec(),
-		KeyName: nonZero(m.KeyName), IamInstanceProfile: profileSpec(m.Profile), UserData: nonZero(encoded(m.userData())),
+		ImageId: values.IfSet(m.AMI), InstanceType: types.InstanceType(m.Type), LaunchTemplate: m.LaunchTemplate.spec(),
+		KeyName: values.IfSet(m.KeyName), IamInstanceProfile: profileSpec(m.Profile), UserData: values.IfSet(encoded(m.userData())),
 		EbsOptimized: m.EBSOptimized, DisableApiStop: m.StopProtection, DisableApiTermination: m.TerminationProtection,
 		InstanceInitiatedShutdownBehavior: types.ShutdownBehavior(m.ShutdownBehavior),
 	}
@@ -87,8 +88,8 @@ func (c *client) launch(ctx context.Context, input *ec2.RunInstancesInput) (*des
 			return err
 		})
 	})
-	if launched := firstOf(from(out).Instances); launched.InstanceId != nil {
-		return &described{launched, from(out.OwnerId)}, nil
+	if launched := firstOf(values.From(out).Instances); launched.InstanceId != nil {
+		return &described{launched, values.From(out.OwnerId)}, nil
 	}
 	if err == nil {
 		err = errors.New("ec2:RunInstances named no instance")
@@ -138,8 +139,8 @@ func (c *client) tagNewVolume(ctx context.Context, id string, v volume) error {
 	if err != nil {
 		return err
 	}
-	mapping, _ := find(live.BlockDeviceMappings, func(m types.InstanceBlockDeviceMapping) bool { return from(m.DeviceName) == v.Device })
-	if from(mapping.Ebs).VolumeId == nil {
+	mapping, _ := find(live.BlockDeviceMappings, func(m types.InstanceBlockDeviceMapping) bool { return values.From(m.DeviceName) == v.Device })
+	if values.From(mapping.Ebs).VolumeId == nil {
 		return unseen("ec2:DescribeInstances", "a volume at "+v.Device)
 	}
 	return c.retag(ctx, *mapping.Ebs.VolumeId, nil, v.Tags)

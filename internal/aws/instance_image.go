@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"strings"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 var imageRow = t.String("ami", "The image to boot, or `resolve:ssm:` and a Systems Manager parameter that names it. "+
@@ -23,7 +25,7 @@ func sameImage(ctx context.Context, op *op) (bool, error) {
 		return false, nil
 	}
 	live, err := op.Client.describeSoon(ctx, op.Old.ID)
-	return err == nil && from(live.ImageId) == op.New.AMI, err
+	return err == nil && values.From(live.ImageId) == op.New.AMI, err
 }
 
 func changesImage(_ context.Context, op *op) (bool, error) {

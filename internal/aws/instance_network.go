@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // newInterfaceArguments describe an interface that the launch creates.
@@ -108,8 +109,8 @@ func checkTrue(op *op) error {
 // masksPublicIP reports whether the instance's address says nothing of its
 // setting, because it is not running or has an Elastic IP.
 func (d *described) masksPublicIP() bool {
-	association := from(d.primary().Association)
-	return d.state() != running || from(association.PublicIp) != "" && from(association.IpOwnerId) != "amazon"
+	association := values.From(d.primary().Association)
+	return d.state() != running || values.From(association.PublicIp) != "" && values.From(association.IpOwnerId) != "amazon"
 }
 
 // publicIPIsSure is remembered once one of our applies has sent the setting, or
@@ -123,13 +124,13 @@ func publicIPIsMasked(ctx context.Context, op *op) (bool, error) {
 		return false, nil
 	}
 	live, err := op.Client.describeSoon(ctx, op.Old.ID)
-	return err == nil && live.masksPublicIP() && from(op.Old.WantsPublicIP) == (from(live.PublicIpAddress) != ""), err
+	return err == nil && live.masksPublicIP() && values.From(op.Old.WantsPublicIP) == (values.From(live.PublicIpAddress) != ""), err
 }
 
 func turnsPrimaryIPv6Off(_ context.Context, op *op) (bool, error) { return op.Old.PrimaryIPv6, nil }
 
 func countDropsPrimaryIPv6(_ context.Context, op *op) (bool, error) {
-	return op.Old.PrimaryIPv6 && from(op.New.IPv6Count) == 0, nil
+	return op.Old.PrimaryIPv6 && values.From(op.New.IPv6Count) == 0, nil
 }
 
 func listDropsPrimaryIPv6(ctx context.Context, op *op) (bool, error) {
@@ -144,7 +145,7 @@ func listDropsPrimaryIPv6(ctx context.Context, op *op) (bool, error) {
 func ipv6Addresses(n types.InstanceNetworkInterface) []string {
 	var addresses []string
 	for _, address := range n.Ipv6Addresses {
-		if text := canonical(from(address.Ipv6Address)); from(address.IsPrimaryIpv6) {
+		if text := canonical(values.From(address.Ipv6Address)); values.From(address.IsPrimaryIpv6) {
 			addresses = slices.Insert(addresses, 0, text)
 		} else {
 			addresses = append(addresses, text)
@@ -154,18 +155,18 @@ func ipv6Addresses(n types.InstanceNetworkInterface) []string {
 }
 
 func secondaryIPs(n types.InstanceNetworkInterface) []string {
-	all := each(n.PrivateIpAddresses, func(a types.InstancePrivateIpAddress) string { return from(a.PrivateIpAddress) })
-	return without(all, []string{from(n.PrivateIpAddress)})
+	all := each(n.PrivateIpAddresses, func(a types.InstancePrivateIpAddress) string { return values.From(a.PrivateIpAddress) })
+	return values.Without(all, []string{values.From(n.PrivateIpAddress)})
 }
 
 // groupsAsIn names each live group as the given spelling does.
 func groupsAsIn(live []types.GroupIdentifier, spelling []string) []string {
 	onlyIDs := len(spelling) > 0 && len(groupNames(spelling)) == 0
 	return each(live, func(group types.GroupIdentifier) string {
-		if onlyIDs || slices.Contains(spelling, from(group.GroupId)) {
-			return from(group.GroupId)
+		if onlyIDs || slices.Contains(spelling, values.From(group.GroupId)) {
+			return values.From(group.GroupId)
 		}
-		return from(group.GroupName)
+		return values.From(group.GroupName)
 	})
 }
 
@@ -186,7 +187,7 @@ func groupNamesChange(_ context.Context, op *op) (bool, error) {
 
 func checkGroupsAgree(op *op) error {
 	groups, ids := op.New.Groups, op.New.GroupIDs
-	if len(groups) > 0 && len(ids) > 0 && (len(groups) != len(ids) || len(groupNames(groups)) != len(without(groups, ids))) {
+	if len(groups) > 0 && len(ids) > 0 && (len(groups) != len(ids) || len(groupNames(groups)) != len(values.Without(groups, ids))) {
 		return errors.New("and vpc_security_group_ids each list all of the instance's groups, but they differ; keep one of them")
 	}
 	return nil
@@ -224,7 +225,7 @@ func (c *client) launchNetwork(ctx context.Context, m *instance, input *ec2.RunI
 	}
 	if len(existing) > 0 {
 		input.NetworkInterfaces = each(existing, func(n networkInterface) types.InstanceNetworkInterfaceSpecification {
-			return types.InstanceNetworkInterfaceSpecification{NetworkInterfaceId: &n.ID, DeviceIndex: &n.DeviceIndex, NetworkCardIndex: nonZero(n.CardIndex)}
+			return types.InstanceNetworkInterfaceSpecification{NetworkInterfaceId: &n.ID, DeviceIndex: &n.DeviceIndex, NetworkCardIndex: values.IfSet(n.CardIndex)}
 		})
 		return nil
 	}
@@ -237,7 +238,7 @@ func (c *client) launchNetwork(ctx context.Context, m *instance, input *ec2.RunI
 		groups = m.Groups
 	}
 	named := groupNames(groups)
-	ids := without(groups, named)
+	ids := values.Without(groups, named)
 	if len(named) > 0 && (specified || m.Subnet != "") { // EC2 takes names only beside no subnet.
 		vpc, err := c.defaultVPC(ctx)
 		if err == nil {
@@ -251,17 +252,17 @@ func (c *client) launchNetwork(ctx context.Context, m *instance, input *ec2.RunI
 		return types.InstanceIpv6Address{Ipv6Address: &address}
 	})
 	if !specified {
-		input.SubnetId, input.PrivateIpAddress, input.SecurityGroupIds, input.SecurityGroups = nonZero(m.Subnet), nonZero(m.PrivateIP), ids, named
-		input.Ipv6AddressCount, input.Ipv6Addresses, input.EnablePrimaryIpv6 = m.IPv6Count, ipv6, nonZero(m.PrimaryIPv6)
+		input.SubnetId, input.PrivateIpAddress, input.SecurityGroupIds, input.SecurityGroups = values.IfSet(m.Subnet), values.IfSet(m.PrivateIP), ids, named
+		input.Ipv6AddressCount, input.Ipv6Addresses, input.EnablePrimaryIpv6 = m.IPv6Count, ipv6, values.IfSet(m.PrimaryIPv6)
 		return nil
 	}
 	input.NetworkInterfaces = []types.InstanceNetworkInterfaceSpecification{{
-		DeviceIndex: new(int32(0)), SubnetId: nonZero(m.Subnet), Groups: ids, AssociatePublicIpAddress: m.WantsPublicIP,
-		PrivateIpAddress: nonZero(m.PrivateIP),
+		DeviceIndex: new(int32(0)), SubnetId: values.IfSet(m.Subnet), Groups: ids, AssociatePublicIpAddress: m.WantsPublicIP,
+		PrivateIpAddress: values.IfSet(m.PrivateIP),
 		PrivateIpAddresses: each(m.SecondaryIPs, func(address string) types.PrivateIpAddressSpecification {
 			return types.PrivateIpAddressSpecification{PrivateIpAddress: &address, Primary: new(false)}
 		}),
-		Ipv6AddressCount: m.IPv6Count, Ipv6Addresses: ipv6, PrimaryIpv6: nonZero(m.PrimaryIPv6),
+		Ipv6AddressCount: m.IPv6Count, Ipv6Addresses: ipv6, PrimaryIpv6: values.IfSet(m.PrimaryIPv6),
 	}}
 	return nil
 }
@@ -269,39 +270,41 @@ func (c *client) launchNetwork(ctx context.Context, m *instance, input *ec2.RunI
 // reportAddresses is the part of a read that a create saves at once.
 func (m *instance) reportAddresses(live *described) {
 	primary := live.primary()
-	m.Subnet, m.PrivateIP, m.PrivateDNS = from(live.SubnetId), from(live.PrivateIpAddress), from(live.PrivateDnsName)
-	m.PublicIP, m.PublicDNS, m.PrimaryInterfaceID = from(live.PublicIpAddress), from(live.PublicDnsName), from(primary.NetworkInterfaceId)
-	m.GroupIDs = each(primary.Groups, func(group types.GroupIdentifier) string { return from(group.GroupId) })
+	m.Subnet, m.PrivateIP, m.PrivateDNS = values.From(live.SubnetId), values.From(live.PrivateIpAddress), values.From(live.PrivateDnsName)
+	m.PublicIP, m.PublicDNS, m.PrimaryInterfaceID = values.From(live.PublicIpAddress), values.From(live.PublicDnsName), values.From(primary.NetworkInterfaceId)
+	m.GroupIDs = each(primary.Groups, func(group types.GroupIdentifier) string { return values.From(group.GroupId) })
 }
 
 func (m *instance) reportNetwork(op *op, live *described) {
 	primary := live.primary()
 	m.reportAddresses(live)
-	m.SecondaryIPs, m.IPv6, m.SourceDestCheck = secondaryIPs(primary), ipv6Addresses(primary), from(primary.SourceDestCheck)
+	m.SecondaryIPs, m.IPv6, m.SourceDestCheck = secondaryIPs(primary), ipv6Addresses(primary), values.From(primary.SourceDestCheck)
 	m.IPv6Count = new(int32(len(m.IPv6)))
-	m.PrimaryIPv6 = slices.ContainsFunc(primary.Ipv6Addresses, func(a types.InstanceIpv6Address) bool { return from(a.IsPrimaryIpv6) })
+	m.PrimaryIPv6 = slices.ContainsFunc(primary.Ipv6Addresses, func(a types.InstanceIpv6Address) bool { return values.From(a.IsPrimaryIpv6) })
 	if m.WantsPublicIP = op.Old.WantsPublicIP; m.WantsPublicIP == nil || !live.masksPublicIP() {
 		m.WantsPublicIP = new(m.PublicIP != "")
 	}
 	if followsWrite(op) && !live.masksPublicIP() {
 		op.Remember(publicIPIsSure, "true")
 	}
-	m.PrimaryInterface = &primaryInterface{m.PrimaryInterfaceID, from(from(primary.Attachment).DeleteOnTermination)}
+	m.PrimaryInterface = &primaryInterface{m.PrimaryInterfaceID, values.From(values.From(primary.Attachment).DeleteOnTermination)}
 	// An import lists them unless the launch made the only one.
 	if !op.Importing() || len(live.NetworkInterfaces) > 1 || !m.PrimaryInterface.DeleteOnTermination {
 		m.Interfaces = each(live.NetworkInterfaces, func(n types.InstanceNetworkInterface) networkInterface {
-			at := from(n.Attachment)
-			return networkInterface{from(n.NetworkInterfaceId), from(at.DeviceIndex), from(at.NetworkCardIndex), from(at.DeleteOnTermination)}
+			at := values.From(n.Attachment)
+			return networkInterface{values.From(n.NetworkInterfaceId), values.From(at.DeviceIndex), values.From(at.NetworkCardIndex), values.From(at.DeleteOnTermination)}
 		})
 	}
 	m.Secondary = each(live.SecondaryInterfaces, func(n types.InstanceSecondaryInterface) secondaryInterface {
-		at := from(n.Attachment)
+		at := values.From(n.Attachment)
 		return secondaryInterface{
-			ID: from(n.SecondaryInterfaceId), Subnet: from(n.SecondarySubnetId), Network: from(n.SecondaryNetworkId), Type: string(n.InterfaceType),
-			DeviceIndex: from(at.DeviceIndex), CardIndex: from(at.NetworkCardIndex), DeleteOnTermination: from(at.DeleteOnTermination),
+			ID: values.From(n.SecondaryInterfaceId), Subnet: values.From(n.SecondarySubnetId), Network: values.From(n.SecondaryNetworkId), Type: string(n.InterfaceType),
+			DeviceIndex: values.From(at.DeviceIndex), CardIndex: values.From(at.NetworkCardIndex), DeleteOnTermination: values.From(at.DeleteOnTermination),
 			AddressCount: int32(len(n.PrivateIpAddresses)),
-			Addresses:    each(n.PrivateIpAddresses, func(a types.InstanceSecondaryInterfacePrivateIpAddress) string { return from(a.PrivateIpAddress) }),
-			MAC:          from(n.MacAddress), SourceDestCheck: from(n.SourceDestCheck), Status: string(n.Status),
+			Addresses: each(n.PrivateIpAddresses, func(a types.InstanceSecondaryInterfacePrivateIpAddress) string {
+				return values.From(a.PrivateIpAddress)
+			}),
+			MAC: values.From(n.MacAddress), SourceDestCheck: values.From(n.SourceDestCheck), Status: string(n.Status),
 		}
 	})
 }
@@ -313,7 +316,7 @@ func readGroups(ctx context.Context, op *op, live *described) ([]string, error) 
 		if op.Refreshing() {
 			return nil, nil
 		}
-		if vpc, err := op.Client.defaultVPC(ctx); err != nil || vpc != from(live.VpcId) {
+		if vpc, err := op.Client.defaultVPC(ctx); err != nil || vpc != values.From(live.VpcId) {
 			return nil, err
 		}
 	}

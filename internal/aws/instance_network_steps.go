@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -55,7 +56,7 @@ var setGroups = newStep("changing the security groups", func(ctx context.Context
 	if err != nil {
 		return err
 	}
-	ids, err := op.Client.groupIDs(ctx, from(live.VpcId), op.New.Groups)
+	ids, err := op.Client.groupIDs(ctx, values.From(live.VpcId), op.New.Groups)
 	if err != nil {
 		return err
 	}
@@ -81,9 +82,9 @@ var setInterfaceDeletion = newStep("changing an interface's delete_on_terminatio
 
 func (c *client) sendInterfaceDeletion(ctx context.Context, live *described, wanted []networkInterface) error {
 	for _, attached := range live.NetworkInterfaces {
-		at := from(attached.Attachment)
-		n, ok := find(wanted, func(n networkInterface) bool { return n.ID == from(attached.NetworkInterfaceId) })
-		if !ok || n.DeleteOnTermination == from(at.DeleteOnTermination) {
+		at := values.From(attached.Attachment)
+		n, ok := find(wanted, func(n networkInterface) bool { return n.ID == values.From(attached.NetworkInterfaceId) })
+		if !ok || n.DeleteOnTermination == values.From(at.DeleteOnTermination) {
 			continue
 		}
 		change := &types.NetworkInterfaceAttachmentChanges{AttachmentId: at.AttachmentId, DeleteOnTermination: &n.DeleteOnTermination}
@@ -115,10 +116,10 @@ func readdress(change func(context.Context, *op, types.InstanceNetworkInterface)
 
 var setSecondaryIPs = newStep("changing the secondary addresses", readdress(func(ctx context.Context, op *op, live types.InstanceNetworkInterface) (err error) {
 	c, held := op.Client, secondaryIPs(live)
-	if dropped := without(held, op.New.SecondaryIPs); len(dropped) > 0 {
+	if dropped := values.Without(held, op.New.SecondaryIPs); len(dropped) > 0 {
 		err = send(ctx, c.ec2.UnassignPrivateIpAddresses, &ec2.UnassignPrivateIpAddressesInput{NetworkInterfaceId: live.NetworkInterfaceId, PrivateIpAddresses: dropped})
 	}
-	if added := without(op.New.SecondaryIPs, held); len(added) > 0 && err == nil {
+	if added := values.Without(op.New.SecondaryIPs, held); len(added) > 0 && err == nil {
 		err = send(ctx, c.ec2.AssignPrivateIpAddresses, &ec2.AssignPrivateIpAddressesInput{NetworkInterfaceId: live.NetworkInterfaceId, PrivateIpAddresses: added})
 	}
 	return err
@@ -127,16 +128,16 @@ var setSecondaryIPs = newStep("changing the secondary addresses", readdress(func
 var setIPv6 = newStep("changing the IPv6 addresses", readdress(func(ctx context.Context, op *op, live types.InstanceNetworkInterface) (err error) {
 	c, held, wanted := op.Client, ipv6Addresses(live), each(op.New.IPv6, canonical)
 	if op.Changed("ipv6_address_count") {
-		count := int(from(op.New.IPv6Count))
+		count := int(values.From(op.New.IPv6Count))
 		if held, err = c.topUpIPv6(ctx, op.Old, held, count); err != nil {
 			return err
 		}
 		wanted = held[:count]
 	}
-	if dropped := without(held, wanted); len(dropped) > 0 {
+	if dropped := values.Without(held, wanted); len(dropped) > 0 {
 		err = send(ctx, c.ec2.UnassignIpv6Addresses, &ec2.UnassignIpv6AddressesInput{NetworkInterfaceId: live.NetworkInterfaceId, Ipv6Addresses: dropped})
 	}
-	if added := without(wanted, held); len(added) > 0 && err == nil {
+	if added := values.Without(wanted, held); len(added) > 0 && err == nil {
 		err = send(ctx, c.ec2.AssignIpv6Addresses, &ec2.AssignIpv6AddressesInput{NetworkInterfaceId: live.NetworkInterfaceId, Ipv6Addresses: added})
 	}
 	return err
@@ -154,7 +155,7 @@ func (c *client) topUpIPv6(ctx context.Context, m *instance, held []string, coun
 	}
 	var all []string
 	_, err = c.await(ctx, m.ID, "the new IPv6 addresses to show", func(live *described) string {
-		if all = slices.Concat(held, without(ipv6Addresses(live.primary()), held)); len(all) < count {
+		if all = slices.Concat(held, values.Without(ipv6Addresses(live.primary()), held)); len(all) < count {
 			return fmt.Sprintf("the interface has %d", len(all))
 		}
 		return wait.Done

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -62,13 +63,13 @@ var optionRows = t.Rows(
 func sameSwitch(a, b string) bool { return cmp.Or(a, disabled) == cmp.Or(b, disabled) }
 
 func sameEnclave(_ context.Context, op *op) (bool, error) {
-	wanted := from(op.New.Enclave).Enabled
-	return wanted != nil && *wanted == from(from(op.Old.Enclave).Enabled), nil
+	wanted := values.From(op.New.Enclave).Enabled
+	return wanted != nil && *wanted == values.From(values.From(op.Old.Enclave).Enabled), nil
 }
 
 // setCPU also follows a new type, which may have reset what is configured.
 var setCPU = newStep("changing the CPU options", func(ctx context.Context, op *op) error {
-	wanted := from(op.New.CPU)
+	wanted := values.From(op.New.CPU)
 	if wanted.Cores == 0 && wanted.Threads == 0 && wanted.Nested == "" {
 		return nil
 	}
@@ -82,10 +83,10 @@ var setCPU = newStep("changing the CPU options", func(ctx context.Context, op *o
 	if err != nil {
 		return err
 	}
-	current := from(live.CpuOptions)
+	current := values.From(live.CpuOptions)
 	input := ec2.ModifyInstanceCpuOptionsInput{InstanceId: &op.Old.ID}
-	cores, threads := cmp.Or(wanted.Cores, from(current.CoreCount)), cmp.Or(wanted.Threads, from(current.ThreadsPerCore))
-	if cores != from(current.CoreCount) || threads != from(current.ThreadsPerCore) {
+	cores, threads := cmp.Or(wanted.Cores, values.From(current.CoreCount)), cmp.Or(wanted.Threads, values.From(current.ThreadsPerCore))
+	if cores != values.From(current.CoreCount) || threads != values.From(current.ThreadsPerCore) {
 		input.CoreCount, input.ThreadsPerCore = &cores, &threads
 	}
 	if wanted.Nested != "" && !sameSwitch(wanted.Nested, string(current.NestedVirtualization)) {
@@ -108,15 +109,15 @@ func warnOfUnusedCredits(op *op) {
 }
 
 var setCredits = newStep("changing the CPU credits", func(ctx context.Context, op *op) error {
-	wanted := from(op.New.Credits).CPUCredits
+	wanted := values.From(op.New.Credits).CPUCredits
 	if wanted == "" || !isBurstable(op.New.Type) || isBurstable(op.Old.Type) && !op.Changed("credit_specification") {
 		return nil
 	}
 	out, err := call(ctx, op.Client.ec2.ModifyInstanceCreditSpecification, &ec2.ModifyInstanceCreditSpecificationInput{
 		InstanceCreditSpecifications: []types.InstanceCreditSpecificationRequest{{InstanceId: &op.Old.ID, CpuCredits: &wanted}},
 	})
-	if failure := firstOf(from(out).UnsuccessfulInstanceCreditSpecifications).Error; failure != nil {
-		return fmt.Errorf("ec2:ModifyInstanceCreditSpecification: %s (%s)", from(failure.Message), failure.Code)
+	if failure := firstOf(values.From(out).UnsuccessfulInstanceCreditSpecifications).Error; failure != nil {
+		return fmt.Errorf("ec2:ModifyInstanceCreditSpecification: %s (%s)", values.From(failure.Message), failure.Code)
 	}
 	return err
 }, "ec2:ModifyInstanceCreditSpecification")
@@ -128,21 +129,21 @@ var setMaintenance = newStep("changing the maintenance options", func(ctx contex
 }, "ec2:ModifyInstanceMaintenanceOptions")
 
 var setMetadata = newStep("changing the metadata options", func(ctx context.Context, op *op) error {
-	old, wanted := from(op.Old.Metadata), op.New.Metadata
+	old, wanted := values.From(op.Old.Metadata), op.New.Metadata
 	// Not every instance takes the first two, so they go only if they change.
 	err := send(ctx, op.Client.ec2.ModifyInstanceMetadataOptions, &ec2.ModifyInstanceMetadataOptionsInput{
 		InstanceId:              &op.Old.ID,
-		HttpProtocolIpv6:        types.InstanceMetadataProtocolState(ifChanged(old.IPv6, wanted.IPv6)),
-		InstanceMetadataTags:    types.InstanceMetadataTagsState(ifChanged(old.Tags, wanted.Tags)),
+		HttpProtocolIpv6:        types.InstanceMetadataProtocolState(values.ZeroIfSame(old.IPv6, wanted.IPv6)),
+		InstanceMetadataTags:    types.InstanceMetadataTagsState(values.ZeroIfSame(old.Tags, wanted.Tags)),
 		HttpEndpoint:            types.InstanceMetadataEndpointState(wanted.Endpoint),
-		HttpPutResponseHopLimit: nonZero(wanted.HopLimit),
+		HttpPutResponseHopLimit: values.IfSet(wanted.HopLimit),
 		HttpTokens:              types.HttpTokensState(wanted.Tokens),
 	})
 	if err != nil {
 		return err
 	}
 	_, err = op.Client.await(ctx, op.Old.ID, "the metadata options to apply", func(live *described) string {
-		if live.state() == running && from(live.MetadataOptions).State == types.InstanceMetadataOptionsStatePending {
+		if live.state() == running && values.From(live.MetadataOptions).State == types.InstanceMetadataOptionsStatePending {
 			return "they are pending"
 		}
 		return wait.Done
@@ -163,20 +164,20 @@ var setDNSRecords = newStep("changing the DNS records", func(ctx context.Context
 }, "ec2:ModifyPrivateDnsNameOptions")
 
 func (m *instance) launchOptions(input *ec2.RunInstancesInput) {
-	cpu, metadata, dns := from(m.CPU), from(m.Metadata), from(m.DNS)
-	input.CpuOptions = nonZero(types.CpuOptionsRequest{
-		CoreCount: nonZero(cpu.Cores), ThreadsPerCore: nonZero(cpu.Threads),
+	cpu, metadata, dns := values.From(m.CPU), values.From(m.Metadata), values.From(m.DNS)
+	input.CpuOptions = values.IfSet(types.CpuOptionsRequest{
+		CoreCount: values.IfSet(cpu.Cores), ThreadsPerCore: values.IfSet(cpu.Threads),
 		AmdSevSnp: types.AmdSevSnpSpecification(cpu.SEVSNP), NestedVirtualization: types.NestedVirtualizationSpecification(cpu.Nested),
 	})
-	input.CreditSpecification = nonZero(types.CreditSpecificationRequest{CpuCredits: nonZero(from(m.Credits).CPUCredits)})
-	input.EnclaveOptions = nonZero(types.EnclaveOptionsRequest{Enabled: from(m.Enclave).Enabled})
-	input.MaintenanceOptions = nonZero(types.InstanceMaintenanceOptionsRequest{AutoRecovery: types.InstanceAutoRecoveryState(from(m.Maintenance).AutoRecovery)})
-	input.MetadataOptions = nonZero(types.InstanceMetadataOptionsRequest{
+	input.CreditSpecification = values.IfSet(types.CreditSpecificationRequest{CpuCredits: values.IfSet(values.From(m.Credits).CPUCredits)})
+	input.EnclaveOptions = values.IfSet(types.EnclaveOptionsRequest{Enabled: values.From(m.Enclave).Enabled})
+	input.MaintenanceOptions = values.IfSet(types.InstanceMaintenanceOptionsRequest{AutoRecovery: types.InstanceAutoRecoveryState(values.From(m.Maintenance).AutoRecovery)})
+	input.MetadataOptions = values.IfSet(types.InstanceMetadataOptionsRequest{
 		HttpEndpoint: types.InstanceMetadataEndpointState(metadata.Endpoint), HttpProtocolIpv6: types.InstanceMetadataProtocolState(metadata.IPv6),
-		HttpPutResponseHopLimit: nonZero(metadata.HopLimit), HttpTokens: types.HttpTokensState(metadata.Tokens),
+		HttpPutResponseHopLimit: values.IfSet(metadata.HopLimit), HttpTokens: types.HttpTokensState(metadata.Tokens),
 		InstanceMetadataTags: types.InstanceMetadataTagsState(metadata.Tags),
 	})
-	input.PrivateDnsNameOptions = nonZero(types.PrivateDnsNameOptionsRequest{
+	input.PrivateDnsNameOptions = values.IfSet(types.PrivateDnsNameOptionsRequest{
 		HostnameType: types.HostnameType(dns.HostnameType), EnableResourceNameDnsARecord: dns.A, EnableResourceNameDnsAAAARecord: dns.AAAA,
 	})
 }
@@ -184,7 +185,7 @@ func (m *instance) launchOptions(input *ec2.RunInstancesInput) {
 // fitToType drops credits that the type cannot have, and completes a processor
 // layout, of which EC2 takes only both halves.
 func (c *client) fitToType(ctx context.Context, m *instance, input *ec2.RunInstancesInput) error {
-	cpu := from(m.CPU)
+	cpu := values.From(m.CPU)
 	partial := (cpu.Cores == 0) != (cpu.Threads == 0)
 	if !partial && input.CreditSpecification == nil {
 		return nil
@@ -197,28 +198,28 @@ func (c *client) fitToType(ctx context.Context, m *instance, input *ec2.RunInsta
 		return err
 	}
 	info, err := c.typeInfo(ctx, name)
-	input.CpuOptions.CoreCount = cmp.Or(input.CpuOptions.CoreCount, from(info.VCpuInfo).DefaultCores)
-	input.CpuOptions.ThreadsPerCore = cmp.Or(input.CpuOptions.ThreadsPerCore, from(info.VCpuInfo).DefaultThreadsPerCore)
+	input.CpuOptions.CoreCount = cmp.Or(input.CpuOptions.CoreCount, values.From(info.VCpuInfo).DefaultCores)
+	input.CpuOptions.ThreadsPerCore = cmp.Or(input.CpuOptions.ThreadsPerCore, values.From(info.VCpuInfo).DefaultThreadsPerCore)
 	return err
 }
 
 func (m *instance) reportOptions(live *described) {
 	if o := live.CpuOptions; o != nil {
-		m.CPU = &cpuOptions{SEVSNP: string(o.AmdSevSnp), Cores: from(o.CoreCount), Nested: string(o.NestedVirtualization), Threads: from(o.ThreadsPerCore)}
+		m.CPU = &cpuOptions{SEVSNP: string(o.AmdSevSnp), Cores: values.From(o.CoreCount), Nested: string(o.NestedVirtualization), Threads: values.From(o.ThreadsPerCore)}
 	}
 	if o := live.EnclaveOptions; o != nil {
-		m.Enclave = &enclaveOptions{new(from(o.Enabled))}
+		m.Enclave = &enclaveOptions{new(values.From(o.Enabled))}
 	}
 	if o := live.MaintenanceOptions; o != nil {
 		m.Maintenance = &maintenanceOptions{string(o.AutoRecovery)}
 	}
 	if o := live.MetadataOptions; o != nil {
 		m.Metadata = &metadataOptions{
-			Endpoint: string(o.HttpEndpoint), IPv6: string(o.HttpProtocolIpv6), HopLimit: from(o.HttpPutResponseHopLimit),
+			Endpoint: string(o.HttpEndpoint), IPv6: string(o.HttpProtocolIpv6), HopLimit: values.From(o.HttpPutResponseHopLimit),
 			Tokens: string(o.HttpTokens), Tags: string(o.InstanceMetadataTags),
 		}
 	}
 	if o := live.PrivateDnsNameOptions; o != nil {
-		m.DNS = &dnsOptions{A: new(from(o.EnableResourceNameDnsARecord)), AAAA: new(from(o.EnableResourceNameDnsAAAARecord)), HostnameType: string(o.HostnameType)}
+		m.DNS = &dnsOptions{A: new(values.From(o.EnableResourceNameDnsARecord)), AAAA: new(values.From(o.EnableResourceNameDnsAAAARecord)), HostnameType: string(o.HostnameType)}
 	}
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 var placementRows = t.Rows(
@@ -98,39 +100,39 @@ func (r *reservation) spec() *types.CapacityReservationSpecification {
 	spec := &types.CapacityReservationSpecification{CapacityReservationPreference: types.CapacityReservationPreference(r.Preference)}
 	if r.Target != nil {
 		spec.CapacityReservationTarget = &types.CapacityReservationTarget{
-			CapacityReservationId: nonZero(r.Target.ID), CapacityReservationResourceGroupArn: nonZero(r.Target.Group),
+			CapacityReservationId: values.IfSet(r.Target.ID), CapacityReservationResourceGroupArn: values.IfSet(r.Target.Group),
 		}
 	}
 	return spec
 }
 
 func (m *instance) launchPlacement(input *ec2.RunInstancesInput) {
-	input.Placement = nonZero(types.Placement{
-		AvailabilityZone: nonZero(m.Zone), Tenancy: types.Tenancy(m.Tenancy), HostId: nonZero(m.Host), HostResourceGroupArn: nonZero(m.HostGroup),
-		GroupName: nonZero(m.PlacementGroup), GroupId: nonZero(m.PlacementGroupID), PartitionNumber: nonZero(m.Partition),
+	input.Placement = values.IfSet(types.Placement{
+		AvailabilityZone: values.IfSet(m.Zone), Tenancy: types.Tenancy(m.Tenancy), HostId: values.IfSet(m.Host), HostResourceGroupArn: values.IfSet(m.HostGroup),
+		GroupName: values.IfSet(m.PlacementGroup), GroupId: values.IfSet(m.PlacementGroupID), PartitionNumber: values.IfSet(m.Partition),
 	})
 	input.CapacityReservationSpecification = m.Reservation.spec()
 	if m.Market != nil {
-		spot := from(m.Market.Spot)
+		spot := values.From(m.Market.Spot)
 		input.InstanceMarketOptions = &types.InstanceMarketOptionsRequest{
 			MarketType: cmp.Or(types.MarketType(m.Market.Type), types.MarketTypeSpot),
-			SpotOptions: nonZero(types.SpotMarketOptions{
-				InstanceInterruptionBehavior: types.InstanceInterruptionBehavior(spot.Interruption), MaxPrice: nonZero(spot.MaxPrice),
-				SpotInstanceType: types.SpotInstanceType(spot.Type), ValidUntil: nonZero(parseTime(spot.ValidUntil)),
+			SpotOptions: values.IfSet(types.SpotMarketOptions{
+				InstanceInterruptionBehavior: types.InstanceInterruptionBehavior(spot.Interruption), MaxPrice: values.IfSet(spot.MaxPrice),
+				SpotInstanceType: types.SpotInstanceType(spot.Type), ValidUntil: values.IfSet(parseTime(spot.ValidUntil)),
 			}),
 		}
 	}
 }
 
 func (m *instance) reportPlacement(live *described) {
-	at := from(live.Placement)
-	m.Zone, m.Tenancy, m.Host, m.HostGroup = from(at.AvailabilityZone), string(at.Tenancy), from(at.HostId), from(at.HostResourceGroupArn)
-	m.PlacementGroup, m.PlacementGroupID, m.Partition = from(at.GroupName), from(at.GroupId), from(at.PartitionNumber)
-	m.Outpost, m.Lifecycle = from(live.OutpostArn), string(live.InstanceLifecycle)
+	at := values.From(live.Placement)
+	m.Zone, m.Tenancy, m.Host, m.HostGroup = values.From(at.AvailabilityZone), string(at.Tenancy), values.From(at.HostId), values.From(at.HostResourceGroupArn)
+	m.PlacementGroup, m.PlacementGroupID, m.Partition = values.From(at.GroupName), values.From(at.GroupId), values.From(at.PartitionNumber)
+	m.Outpost, m.Lifecycle = values.From(live.OutpostArn), string(live.InstanceLifecycle)
 
 	if spec := live.CapacityReservationSpecification; spec != nil {
-		target := from(spec.CapacityReservationTarget)
-		m.Reservation = &reservation{Target: nonZero(reservationTarget{from(target.CapacityReservationId), from(target.CapacityReservationResourceGroupArn)})}
+		target := values.From(spec.CapacityReservationTarget)
+		m.Reservation = &reservation{Target: values.IfSet(reservationTarget{values.From(target.CapacityReservationId), values.From(target.CapacityReservationResourceGroupArn)})}
 		if m.Reservation.Target == nil {
 			m.Reservation.Preference = string(spec.CapacityReservationPreference)
 		}
@@ -139,13 +141,13 @@ func (m *instance) reportPlacement(live *described) {
 
 func readMarket(ctx context.Context, op *op, live *described) (*market, error) {
 	if live.SpotInstanceRequestId == nil {
-		return nonZero(market{Type: string(live.InstanceLifecycle)}), nil
+		return values.IfSet(market{Type: string(live.InstanceLifecycle)}), nil
 	}
 	request, found, err := op.Client.spotRequests.Get(ctx, *live.SpotInstanceRequestId)
 	if !found { // The terms cannot change, and EC2 forgets a request that was cancelled.
-		return &market{string(types.MarketTypeSpot), from(op.Old.Market).Spot}, err
+		return &market{string(types.MarketTypeSpot), values.From(op.Old.Market).Spot}, err
 	}
-	spot := &spotOptions{Interruption: string(request.InstanceInterruptionBehavior), MaxPrice: from(request.SpotPrice), Type: string(request.Type)}
+	spot := &spotOptions{Interruption: string(request.InstanceInterruptionBehavior), MaxPrice: values.From(request.SpotPrice), Type: string(request.Type)}
 	if request.ValidUntil != nil {
 		spot.ValidUntil = request.ValidUntil.UTC().Format(time.RFC3339)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -50,13 +51,13 @@ func isRunning(op *op) bool {
 }
 
 func checkStoppable(_ context.Context, op *op) error {
-	lifted := op.Unknown("disable_api_stop") || !from(op.New.StopProtection)
+	lifted := op.Unknown("disable_api_stop") || !values.From(op.New.StopProtection)
 	switch {
 	case !isRunning(op):
 		return nil
-	case from(from(op.Old.Market).Spot).Type == string(types.SpotInstanceTypeOneTime):
+	case values.From(values.From(op.Old.Market).Spot).Type == string(types.SpotInstanceTypeOneTime):
 		return errors.New("this change needs a stop, and EC2 cannot stop an instance of a one-time spot request")
-	case from(op.Old.StopProtection) && !lifted:
+	case values.From(op.Old.StopProtection) && !lifted:
 		return errors.New("this change needs a stop, which disable_api_stop forbids. Set disable_api_stop = false in the same apply")
 	}
 	return nil
@@ -165,9 +166,9 @@ func (c *client) liftProtections(ctx context.Context, id string) error {
 		live, err := c.attribute(ctx, id, name)
 		switch {
 		case err != nil:
-		case from(from(live.DisableApiTermination).Value):
+		case values.From(values.From(live.DisableApiTermination).Value):
 			err = c.modify(ctx, id, ec2.ModifyInstanceAttributeInput{DisableApiTermination: flag(false)})
-		case from(from(live.DisableApiStop).Value):
+		case values.From(values.From(live.DisableApiStop).Value):
 			err = c.modify(ctx, id, ec2.ModifyInstanceAttributeInput{DisableApiStop: flag(false)})
 		}
 		if err != nil {

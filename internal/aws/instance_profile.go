@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -54,7 +55,7 @@ func (c *client) advanceProfile(ctx context.Context, id, wanted string) (pending
 	out, err := call(ctx, c.ec2.DescribeIamInstanceProfileAssociations, &ec2.DescribeIamInstanceProfileAssociationsInput{
 		Filters: []types.Filter{filter("instance-id", id)},
 	})
-	current, associated := find(from(out).IamInstanceProfileAssociations, func(a types.IamInstanceProfileAssociation) bool {
+	current, associated := find(values.From(out).IamInstanceProfileAssociations, func(a types.IamInstanceProfileAssociation) bool {
 		return a.State != types.IamInstanceProfileAssociationStateDisassociated
 	})
 	switch {
@@ -68,7 +69,7 @@ func (c *client) advanceProfile(ctx context.Context, id, wanted string) (pending
 		return sent, send(ctx, c.ec2.AssociateIamInstanceProfile, &ec2.AssociateIamInstanceProfileInput{InstanceId: &id, IamInstanceProfile: profileSpec(wanted)})
 	case current.State != types.IamInstanceProfileAssociationStateAssociated:
 		return fmt.Sprintf("the association is %s", current.State), nil
-	case sameProfile(from(from(current.IamInstanceProfile).Arn), wanted):
+	case sameProfile(values.From(values.From(current.IamInstanceProfile).Arn), wanted):
 		return wait.Done, nil
 	case wanted == "" || live.state() != running: // EC2 replaces a profile only on a running instance.
 		return sent, send(ctx, c.ec2.DisassociateIamInstanceProfile, &ec2.DisassociateIamInstanceProfileInput{AssociationId: current.AssociationId})

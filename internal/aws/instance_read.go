@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -60,7 +61,7 @@ func readOnce(ctx context.Context, op *op) (*instance, error) {
 	attribute := func(name types.InstanceAttributeName) func() (ec2.DescribeInstanceAttributeOutput, error) {
 		return early(func() (ec2.DescribeInstanceAttributeOutput, error) {
 			out, err := c.attribute(ctx, stored.ID, name)
-			return from(out), err
+			return values.From(out), err
 		})
 	}
 	var (
@@ -97,16 +98,16 @@ func readOnce(ctx context.Context, op *op) (*instance, error) {
 	note(err, "instance_market_options")
 
 	out, err := shutdown()
-	m.ShutdownBehavior = from(from(out.InstanceInitiatedShutdownBehavior).Value)
+	m.ShutdownBehavior = values.From(values.From(out.InstanceInitiatedShutdownBehavior).Value)
 	note(err, "instance_initiated_shutdown_behavior")
 	out, err = stopping()
-	m.StopProtection = new(from(from(out.DisableApiStop).Value))
+	m.StopProtection = new(values.From(values.From(out.DisableApiStop).Value))
 	note(err, "disable_api_stop")
 	out, err = termination()
-	m.TerminationProtection = new(from(from(out.DisableApiTermination).Value))
+	m.TerminationProtection = new(values.From(values.From(out.DisableApiTermination).Value))
 	note(err, "disable_api_termination")
 	out, err = userData()
-	m.reportUserData(decoded(from(from(out.UserData).Value)), stored)
+	m.reportUserData(decoded(values.From(values.From(out.UserData).Value)), stored)
 	note(err, "user_data", "user_data_base64")
 
 	attached, err := volumes()
@@ -124,13 +125,13 @@ func readOnce(ctx context.Context, op *op) (*instance, error) {
 
 // report returns what DescribeInstances alone tells.
 func report(op *op, live *described) *instance {
-	monitoring := from(live.Monitoring).State
+	monitoring := values.From(live.Monitoring).State
 	m := &instance{
-		AMI: from(live.ImageId), Type: string(live.InstanceType), KeyName: from(live.KeyName),
-		Profile:      profileName(from(from(live.IamInstanceProfile).Arn)),
+		AMI: values.From(live.ImageId), Type: string(live.InstanceType), KeyName: values.From(live.KeyName),
+		Profile:      profileName(values.From(values.From(live.IamInstanceProfile).Arn)),
 		Monitoring:   new(monitoring == types.MonitoringStateEnabled || monitoring == types.MonitoringStatePending),
-		EBSOptimized: new(from(live.EbsOptimized)),
-		Hibernation:  new(from(from(live.HibernationOptions).Configured)),
+		EBSOptimized: new(values.From(live.EbsOptimized)),
+		Hibernation:  new(values.From(values.From(live.HibernationOptions).Configured)),
 	}
 	m.reportIdentity(op.Client, live)
 	if !op.Importing() {
@@ -145,7 +146,7 @@ func report(op *op, live *described) *instance {
 
 // reportIdentity fills in what a destroy needs.
 func (m *instance) reportIdentity(c *client, live *described) {
-	m.ID, m.Region, m.State, m.SpotRequest = from(live.InstanceId), c.region, string(live.state()), from(live.SpotInstanceRequestId)
+	m.ID, m.Region, m.State, m.SpotRequest = values.From(live.InstanceId), c.region, string(live.state()), values.From(live.SpotInstanceRequestId)
 	m.ARN = instanceARN(c.region, live.owner, m.ID)
 }
 
@@ -156,7 +157,7 @@ func readPassword(ctx context.Context, op *op) (password string, err error) {
 	}
 	err = wait.AtMost(ctx, op.Timeouts().Read, "the password data", func(ctx context.Context) (string, error) {
 		out, err := call(ctx, op.Client.ec2.GetPasswordData, &ec2.GetPasswordDataInput{InstanceId: &op.Old.ID})
-		if password = strings.TrimSpace(from(from(out).PasswordData)); password == "" && (err == nil || isNotFound(err)) {
+		if password = strings.TrimSpace(values.From(values.From(out).PasswordData)); password == "" && (err == nil || isNotFound(err)) {
 			return "EC2 has none yet, and only ever has it for a Windows instance with a key pair", nil
 		}
 		return wait.Done, err

@@ -8,6 +8,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const (
@@ -37,16 +39,16 @@ func (c *client) template(ctx context.Context, id string) (types.LaunchTemplate,
 		if err == nil && len(out.LaunchTemplates) == 0 {
 			err = unseen("ec2:DescribeLaunchTemplates", id)
 		}
-		return firstOf(from(out).LaunchTemplates), err
+		return firstOf(values.From(out).LaunchTemplates), err
 	})
 }
 
 func versionNumber(template types.LaunchTemplate, version string) string {
 	switch version {
 	case defaultVersion:
-		return strconv.FormatInt(from(template.DefaultVersionNumber), 10)
+		return strconv.FormatInt(values.From(template.DefaultVersionNumber), 10)
 	case latestVersion:
-		return strconv.FormatInt(from(template.LatestVersionNumber), 10)
+		return strconv.FormatInt(values.From(template.LatestVersionNumber), 10)
 	}
 	return version
 }
@@ -78,19 +80,19 @@ func sameVersion(ctx context.Context, op *op) (bool, error) {
 // that was launched.
 func readTemplate(ctx context.Context, op *op, live *described) (*launchTemplate, error) {
 	tag := func(key string) string {
-		found, _ := find(live.Tags, func(tag types.Tag) bool { return from(tag.Key) == key })
-		return from(found.Value)
+		found, _ := find(live.Tags, func(tag types.Tag) bool { return values.From(tag.Key) == key })
+		return values.From(found.Value)
 	}
 	launched := &launchTemplate{ID: tag("aws:ec2launchtemplate:id"), Version: tag("aws:ec2launchtemplate:version")}
 	if launched.ID == "" {
 		return op.Old.LaunchTemplate, nil // It cannot change, so tags that are missing are late.
 	}
-	stored := from(op.Old.LaunchTemplate)
+	stored := values.From(op.Old.LaunchTemplate)
 	template, err := op.Client.template(ctx, launched.ID)
 	if isNotFound(err) { // An instance outlives its template.
 		return &launchTemplate{launched.ID, stored.Name, cmp.Or(stored.Version, launched.Version)}, nil
 	}
-	launched.Name = from(template.LaunchTemplateName)
+	launched.Name = values.From(template.LaunchTemplateName)
 	aliases := []string{stored.Version}
 	if op.Importing() {
 		aliases = []string{defaultVersion, latestVersion}
@@ -108,7 +110,7 @@ func (l *launchTemplate) spec() *types.LaunchTemplateSpecification {
 	if l == nil {
 		return nil
 	}
-	return &types.LaunchTemplateSpecification{LaunchTemplateId: nonZero(l.ID), LaunchTemplateName: nonZero(l.Name), Version: &l.Version}
+	return &types.LaunchTemplateSpecification{LaunchTemplateId: values.IfSet(l.ID), LaunchTemplateName: values.IfSet(l.Name), Version: &l.Version}
 }
 
 // launchBasis returns the image and the type that a launch will have.
@@ -121,6 +123,6 @@ func (c *client) launchBasis(ctx context.Context, m *instance) (image, instanceT
 		LaunchTemplateId: spec.LaunchTemplateId, LaunchTemplateName: spec.LaunchTemplateName, Versions: []string{*spec.Version},
 		ResolveAlias: new(true), // The image may be a Systems Manager parameter.
 	})
-	data := from(firstOf(from(out).LaunchTemplateVersions).LaunchTemplateData)
-	return cmp.Or(m.AMI, from(data.ImageId)), cmp.Or(m.Type, string(data.InstanceType)), err
+	data := values.From(firstOf(values.From(out).LaunchTemplateVersions).LaunchTemplateData)
+	return cmp.Or(m.AMI, values.From(data.ImageId)), cmp.Or(m.Type, string(data.InstanceType)), err
 }

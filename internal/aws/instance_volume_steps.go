@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
@@ -17,7 +18,7 @@ import (
 // one.
 func forVolumes(change func(ctx context.Context, op *op, old, wanted volume) error) func(context.Context, *op) error {
 	return func(ctx context.Context, op *op) error {
-		pairs := [][2]volume{{from(op.Old.Root), from(op.New.Root)}}
+		pairs := [][2]volume{{values.From(op.Old.Root), values.From(op.New.Root)}}
 		for _, wanted := range op.New.EBS {
 			old, _ := find(op.Old.EBS, func(v ebsVolume) bool { return v.Device == wanted.Device })
 			pairs = append(pairs, [2]volume{old.volume, wanted.volume})
@@ -56,11 +57,11 @@ var setVolumeDeletion = newStep("changing delete_on_termination", forVolumes(fun
 // reshapeVolumes makes one call for a volume, as EC2 allows only four a day.
 var reshapeVolumes = newStep("modifying a volume", forVolumes(func(ctx context.Context, op *op, old, wanted volume) error {
 	input := ec2.ModifyVolumeInput{
-		VolumeId: &old.ID, Size: nonZero(ifChanged(old.Size, wanted.Size)), VolumeType: types.VolumeType(ifChanged(old.Type, wanted.Type)),
-		Iops: nonZero(ifChanged(old.IOPS, wanted.IOPS)), Throughput: nonZero(ifChanged(old.Throughput, wanted.Throughput)),
+		VolumeId: &old.ID, Size: values.IfSet(values.ZeroIfSame(old.Size, wanted.Size)), VolumeType: types.VolumeType(values.ZeroIfSame(old.Type, wanted.Type)),
+		Iops: values.IfSet(values.ZeroIfSame(old.IOPS, wanted.IOPS)), Throughput: values.IfSet(values.ZeroIfSame(old.Throughput, wanted.Throughput)),
 	}
 	if input.VolumeType != "" { // A new type brings its own defaults.
-		input.Iops, input.Throughput = nonZero(wanted.IOPS), nonZero(wanted.Throughput)
+		input.Iops, input.Throughput = values.IfSet(wanted.IOPS), values.IfSet(wanted.Throughput)
 	}
 	if input == (ec2.ModifyVolumeInput{VolumeId: &old.ID}) {
 		return nil
@@ -75,8 +76,8 @@ func (c *client) modifyVolume(ctx context.Context, input *ec2.ModifyVolumeInput)
 	return wait.Until(ctx, "the modification to take effect", func(ctx context.Context) (string, error) {
 		out, err := call(ctx, c.ec2.DescribeVolumesModifications, &ec2.DescribeVolumesModificationsInput{Filters: []types.Filter{filter("volume-id", *input.VolumeId)}})
 		var last types.VolumeModification
-		for _, modification := range from(out).VolumesModifications {
-			if !from(modification.StartTime).Before(from(last.StartTime)) {
+		for _, modification := range values.From(out).VolumesModifications {
+			if !values.From(modification.StartTime).Before(values.From(last.StartTime)) {
 				last = modification
 			}
 		}
@@ -87,7 +88,7 @@ func (c *client) modifyVolume(ctx context.Context, input *ec2.ModifyVolumeInput)
 		case ours && (state == types.VolumeModificationStateOptimizing || state == types.VolumeModificationStateCompleted):
 			return wait.Done, nil
 		case ours && sent && state == types.VolumeModificationStateFailed:
-			return "", fmt.Errorf("it failed: %s", from(last.StatusMessage))
+			return "", fmt.Errorf("it failed: %s", values.From(last.StatusMessage))
 		case sent || ours && state == types.VolumeModificationStateModifying:
 			return "it is " + cmp.Or(string(state), "not listed"), nil
 		case state == types.VolumeModificationStateModifying || state == types.VolumeModificationStateOptimizing:
@@ -103,7 +104,7 @@ func (c *client) modifyVolume(ctx context.Context, input *ec2.ModifyVolumeInput)
 }
 
 func carriesOut(m types.VolumeModification, input *ec2.ModifyVolumeInput) bool {
-	matches := func(asked, target *int32) bool { return asked == nil || *asked == from(target) }
+	matches := func(asked, target *int32) bool { return asked == nil || *asked == values.From(target) }
 	return matches(input.Size, m.TargetSize) && matches(input.Iops, m.TargetIops) && matches(input.Throughput, m.TargetThroughput) &&
 		(input.VolumeType == "" || input.VolumeType == m.TargetVolumeType)
 }

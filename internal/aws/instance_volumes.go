@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 var volumeRows = t.Rows(
@@ -42,7 +43,7 @@ type volumeBlock interface {
 
 func enclosingVolume[B volumeBlock](op *op) (old, wanted volume) {
 	before, after := engine.Enclosing[B](op)
-	return from(before).common(), from(after).common()
+	return values.From(before).common(), values.From(after).common()
 }
 
 func ebsRows[B volumeBlock]() []row {
@@ -116,16 +117,16 @@ func checkNewSpeed[B volumeBlock](_ context.Context, op *op) error {
 // encryptedAnyway reports whether a new volume would be encrypted too. Where it
 // cannot tell, it errs on the side of keeping the instance.
 func encryptedAnyway[B volumeBlock](ctx context.Context, op *op) (bool, error) {
-	if actual, wanted := engine.Values[*bool](op); !from(actual) || wanted == nil || op.Refreshing() {
+	if actual, wanted := engine.Values[*bool](op); !values.From(actual) || wanted == nil || op.Refreshing() {
 		return false, nil
 	}
 	on, err := op.Client.encryption.Get(ctx, struct{}{}, func(ctx context.Context) (bool, error) {
 		out, err := call(ctx, op.Client.ec2.GetEbsEncryptionByDefault, &ec2.GetEbsEncryptionByDefaultInput{})
-		return from(from(out).EbsEncryptionByDefault), err
+		return values.From(values.From(out).EbsEncryptionByDefault), err
 	})
 	_, block := engine.Enclosing[B](op)
 	doubt := ""
-	switch snapshot := from(block).snapshot(); {
+	switch snapshot := values.From(block).snapshot(); {
 	case isDenied(err):
 		doubt = fmt.Sprintf("the account may demand that: %s.", err)
 	case err == nil && !on && snapshot != "":
@@ -147,7 +148,7 @@ func (c *client) keyID(ctx context.Context, key string) (string, error) {
 	}
 	return c.keys.Get(ctx, key, func(ctx context.Context) (string, error) {
 		out, err := call(ctx, c.describeKey, &kms.DescribeKeyInput{KeyId: &key})
-		return from(from(from(out).KeyMetadata).KeyId), err
+		return values.From(values.From(values.From(out).KeyMetadata).KeyId), err
 	})
 }
 
@@ -176,7 +177,7 @@ func sameKey(ctx context.Context, op *op) (bool, error) {
 func plannedVolumeTags[B volumeBlock](op *op) tags {
 	old, wanted := enclosingVolume[B](op)
 	if op.Old != nil {
-		ours := op.BlockConfigured() || wanted.DeleteOnTermination || wanted.ID == from(op.Old.Root).ID
+		ours := op.BlockConfigured() || wanted.DeleteOnTermination || wanted.ID == values.From(op.Old.Root).ID
 		// Beside volume_tags upstream stores no tags_all, which a refresh brings.
 		unread := len(old.TagsAll) == 0 && len(op.Old.VolumeTags) > 0 && maps.Equal(op.Old.VolumeTags, op.New.VolumeTags) && !op.WasConfigured("volume_tags")
 		if !ours || unread {
@@ -191,8 +192,8 @@ func (v volume) mapping(device, snapshot string) types.BlockDeviceMapping {
 		v.Encrypted = new(true)
 	}
 	return types.BlockDeviceMapping{DeviceName: &device, Ebs: &types.EbsBlockDevice{
-		VolumeSize: nonZero(v.Size), VolumeType: types.VolumeType(v.Type), Iops: nonZero(v.IOPS), Throughput: nonZero(v.Throughput),
-		Encrypted: v.Encrypted, KmsKeyId: nonZero(v.Key), SnapshotId: nonZero(snapshot), DeleteOnTermination: &v.DeleteOnTermination,
+		VolumeSize: values.IfSet(v.Size), VolumeType: types.VolumeType(v.Type), Iops: values.IfSet(v.IOPS), Throughput: values.IfSet(v.Throughput),
+		Encrypted: v.Encrypted, KmsKeyId: values.IfSet(v.Key), SnapshotId: values.IfSet(snapshot), DeleteOnTermination: &v.DeleteOnTermination,
 	}}
 }
 
@@ -220,7 +221,7 @@ func (c *client) launchVolumes(ctx context.Context, m *instance, input *ec2.RunI
 func (m *instance) reportVolumes(op *op, live *described, volumes []types.Volume) error {
 	stored := op.Old
 	for _, mapping := range live.BlockDeviceMappings {
-		ebs, device := from(mapping.Ebs), from(mapping.DeviceName)
+		ebs, device := values.From(mapping.Ebs), values.From(mapping.DeviceName)
 		if ebs.VolumeId == nil || ebs.Status == types.AttachmentStatusDetaching || ebs.Status == types.AttachmentStatusDetached {
 			continue
 		}
@@ -231,20 +232,20 @@ func (m *instance) reportVolumes(op *op, live *described, volumes []types.Volume
 		report := func(old volume, inState bool) volume {
 			own, all := op.Client.tags.split(found.Tags, old.Tags, old.TagsAll, stored.VolumeTags, inState && toleratesTags(op))
 			return volume{
-				ID: *ebs.VolumeId, Device: device, DeleteOnTermination: from(ebs.DeleteOnTermination),
-				Size: from(found.Size), Type: string(found.VolumeType), IOPS: from(found.Iops), Throughput: from(found.Throughput),
-				Encrypted: new(from(found.Encrypted)), Key: from(found.KmsKeyId), Tags: own, TagsAll: all,
+				ID: *ebs.VolumeId, Device: device, DeleteOnTermination: values.From(ebs.DeleteOnTermination),
+				Size: values.From(found.Size), Type: string(found.VolumeType), IOPS: values.From(found.Iops), Throughput: values.From(found.Throughput),
+				Encrypted: new(values.From(found.Encrypted)), Key: values.From(found.KmsKeyId), Tags: own, TagsAll: all,
 			}
 		}
-		isRoot := device == from(live.RootDeviceName)
+		isRoot := device == values.From(live.RootDeviceName)
 		if isRoot {
-			m.Root = new(report(from(stored.Root), stored.Root != nil))
+			m.Root = new(report(values.From(stored.Root), stored.Root != nil))
 			m.VolumeTags, _ = op.Client.tags.split(found.Tags, stored.VolumeTags, nil, nil, true)
 			maps.DeleteFunc(m.VolumeTags, func(key, _ string) bool { return !has(stored.VolumeTags, key) })
 		}
 		// A configuration may describe the root volume as an ebs_block_device.
 		if old, inState := find(stored.EBS, func(v ebsVolume) bool { return v.Device == device }); inState || !isRoot {
-			m.EBS = append(m.EBS, ebsVolume{report(old.volume, inState), from(found.SnapshotId)})
+			m.EBS = append(m.EBS, ebsVolume{report(old.volume, inState), values.From(found.SnapshotId)})
 		}
 	}
 	if m.Root == nil {

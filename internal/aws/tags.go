@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const (
@@ -35,8 +36,8 @@ func newTagPolicy(s *settings, process engine.Process) tagPolicy {
 		return strings.FieldsFunc(process.Getenv(variable), func(r rune) bool { return r == ',' })
 	}
 	policy := tagPolicy{defaults: tags{}, ignore: ignoreTags{
-		Keys:     append(each(list("TF_AWS_IGNORE_TAGS_KEYS"), strings.TrimSpace), from(s.IgnoreTags).Keys...),
-		Prefixes: append(each(list("TF_AWS_IGNORE_TAGS_KEY_PREFIXES"), strings.TrimSpace), from(s.IgnoreTags).Prefixes...),
+		Keys:     append(each(list("TF_AWS_IGNORE_TAGS_KEYS"), strings.TrimSpace), values.From(s.IgnoreTags).Keys...),
+		Prefixes: append(each(list("TF_AWS_IGNORE_TAGS_KEY_PREFIXES"), strings.TrimSpace), values.From(s.IgnoreTags).Prefixes...),
 	}}
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
@@ -44,7 +45,7 @@ func newTagPolicy(s *settings, process engine.Process) tagPolicy {
 			policy.defaults[key] = value
 		}
 	}
-	maps.Copy(policy.defaults, from(s.DefaultTags).Tags)
+	maps.Copy(policy.defaults, values.From(s.DefaultTags).Tags)
 	return policy
 }
 
@@ -75,7 +76,7 @@ func (p tagPolicy) split(live []types.Tag, storedOwn, storedAll, inherited tags,
 	own, all = tags{}, tags{}
 	known := overlay(p.defaults, inherited, storedAll, storedOwn)
 	for _, tag := range live {
-		key, value := from(tag.Key), from(tag.Value)
+		key, value := values.From(tag.Key), values.From(tag.Value)
 		if p.ignores(key) || onlyKnown && !has(known, key) {
 			continue
 		}

@@ -1,23 +1,10 @@
 package aws
 
-import "slices"
+import (
+	"slices"
 
-// nonZero leaves an unset value out of a request.
-func nonZero[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
-// from returns the zero value for a field that an answer left out.
-func from[T any](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
-}
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+)
 
 // each returns nil for no items, which the SDK leaves out of a request.
 func each[A, B any](items []A, convert func(A) B) []B {
@@ -36,10 +23,6 @@ func find[T any](items []T, wanted func(T) bool) (item T, ok bool) {
 	return item, false
 }
 
-func without(items, unwanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return slices.Contains(unwanted, item) })
-}
-
 func firstOf[T any](items []T) (item T) {
 	if len(items) > 0 {
 		item = items[0]
@@ -47,12 +30,6 @@ func firstOf[T any](items []T) (item T) {
 	return item
 }
 
-func sameSet(a, b []string) bool { return len(without(a, b)) == 0 && len(without(b, a)) == 0 }
-
-// ifChanged returns the zero value, which a request leaves out, for no change.
-func ifChanged[T comparable](old, wanted T) (changed T) {
-	if old != wanted {
-		changed = wanted
-	}
-	return changed
+func sameSet(a, b []string) bool {
+	return len(values.Without(a, b)) == 0 && len(values.Without(b, a)) == 0
 }
