@@ -16,6 +16,8 @@ const (
 	stragglerTime = 60 * time.Millisecond
 	// However busy it is, a batch leaves after this long.
 	longestGathering = 250 * time.Millisecond
+	// With Terraform's default parallelism, a batch of this size has all its callers.
+	usualParallelism = 10
 )
 
 // Coalescer gathers concurrent reads by key into one call. A read only joins a
@@ -117,7 +119,7 @@ func (c *Coalescer[K, V]) leave(calls []*call[K, V]) {
 func (c *Coalescer[K, V]) run(ctx context.Context, batch *call[K, V]) {
 	defer close(batch.done)
 	for !c.depart(batch) {
-		time.Sleep(quietTime / 3)
+		time.Sleep(quietTime / 5)
 	}
 	if batch.err = ctx.Err(); batch.err == nil {
 		batch.found, batch.err = c.fetch(ctx, batch.keys)
@@ -135,6 +137,8 @@ func (c *Coalescer[K, V]) depart(batch *call[K, V]) bool {
 	patience := quietTime
 	if len(batch.keys) < c.largest {
 		patience = stragglerTime
+	} else if len(batch.keys) == usualParallelism && c.largest == usualParallelism {
+		patience = 0
 	}
 	quiet := c.inFlight == 0 && time.Since(batch.joined) >= patience
 	if c.open == batch {

@@ -1,7 +1,9 @@
 package provider
 
 import (
+	"errors"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -10,11 +12,18 @@ import (
 
 const address = "registry.terraform.io/terraformproviderpatched/patched"
 
-// Serve serves a provider to the CLI that started this process. With debug, it
+// gcPercent trades a few megabytes for time: the heap is small, and nearly all
+// of it is the garbage of decoding requests.
+const gcPercent = 300
+
+// Serve serves a provider to the CLI that started this process. With attach, it
 // waits for a CLI to attach instead.
-func Serve(server tfprotov6.ProviderServer, debug bool) error {
+func Serve(server tfprotov6.ProviderServer, attach bool) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	var options []tf6server.ServeOpt
-	if debug {
+	if attach {
 		options = append(options, tf6server.WithManagedDebug())
 	} else if err := silenceUnreadLogs(); err != nil {
 		return err
@@ -22,13 +31,14 @@ func Serve(server tfprotov6.ProviderServer, debug bool) error {
 	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return server }, options...)
 }
 
-// silenceUnreadLogs turns the plugin libraries' logs off unless the user asked
+// silenceUnreadLogs turns the logs off unless the user asked
 // for a log. They default to the trace level, and the CLI would then parse and
-// discard thousands of lines for each resource.
+// discard every line.
 func silenceUnreadLogs() error {
+	const sdkLog, providerLog = "TF_LOG_SDK", "TF_LOG_PROVIDER_PATCHED"
 	asked := func(variable string) bool { return os.Getenv(variable) != "" }
-	if slices.ContainsFunc([]string{"TF_LOG", "TF_LOG_PROVIDER", "TF_LOG_SDK"}, asked) {
+	if slices.ContainsFunc([]string{"TF_LOG", "TF_LOG_PROVIDER", sdkLog, providerLog}, asked) {
 		return nil
 	}
-	return os.Setenv("TF_LOG_SDK", "off")
+	return errors.Join(os.Setenv(sdkLog, "off"), os.Setenv(providerLog, "off"))
 }
