@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"encoding/base64"
 	"testing"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
@@ -53,6 +54,19 @@ func TestUpgrade(t *testing.T) {
 	session.Load(tfcli.Instance{Attributes: []byte(`{"id": "m-1", "image": "one", "flavour": "SMALL", "script": "", "groups": []}`)})
 	session.Plan("").Want(acctest.NoChange)
 	session.Plan(`script = "added"`).Want(acctest.Replace)
+}
+
+// Released state holds notes in this form, so it must never need an edit.
+func TestNotes_releasedFormOpens(t *testing.T) {
+	session := created(t, `label = "ours"`)
+	notes := base64.StdEncoding.EncodeToString([]byte(`{"applied":true,"imported":true,"configured":["image","label","size"]}`))
+	session.Load(tfcli.Instance{
+		SchemaVersion: 1,
+		Attributes:    []byte(`{"id": "m-1", "image": "one", "size": "small", "label": "ours"}`),
+		Private:       []byte(`{"patched":"` + notes + `"}`),
+	})
+	session.Apply(`script = "first"`).Want(acctest.Update).WantWarning("recorded, not sent").WantWrites("Describe")
+	session.Record().Check(t, facts{"Label": ""})
 }
 
 func TestSettings(t *testing.T) {

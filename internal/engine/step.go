@@ -70,11 +70,6 @@ func (s *Step[M, C]) NeedsStopIf(when string, rule Rule[M, C]) *Step[M, C] {
 // Reboots says that the cloud restarts a running machine to carry out the step.
 func (s *Step[M, C]) Reboots() *Step[M, C] { return s.costing(reboot, rebootOutcome, nil) }
 
-// RebootsIf is Reboots for some changes.
-func (s *Step[M, C]) RebootsIf(when string, rule Rule[M, C]) *Step[M, C] {
-	return s.costing(reboot, rebootOutcome, &condition{when: when, holds: rule.erased()})
-}
-
 // DisruptsIf declares another cost of some changes. The outcome completes "This
 // update", as in "deletes the volume's contents".
 func (s *Step[M, C]) DisruptsIf(outcome, when string, rule Rule[M, C]) *Step[M, C] {

@@ -51,7 +51,7 @@ func AtMost(ctx context.Context, limit time.Duration, goal string, check Check) 
 	return Until(ctx, goal, func(ctx context.Context) (string, error) {
 		pending, err := check(ctx)
 		if err == nil && pending != Done && time.Now().After(deadline) {
-			return pending, fmt.Errorf("%w after %s: %s", ErrLimit, limit, pending)
+			return pending, fmt.Errorf("%w: %s", ErrLimit, pending)
 		}
 		return pending, err
 	})
