@@ -17,18 +17,11 @@ import (
 func TestAccLog_showsEveryCallAndNoSecret(t *testing.T) {
 	const userData = "#!/bin/sh export TOKEN=hunter2"
 	encoded := base64.StdEncoding.EncodeToString([]byte(userData))
-	var resources strings.Builder
-	for resourceType, overlay := range map[string]string{
-		"aws_instance":                      `user_data = "` + userData + `"`,
-		"oci_core_instance":                 `metadata = { user_data = "` + encoded + `" }`,
-		"oci_containerengine_addon":         "",
-		"ibm_pi_instance":                   `pi_user_data = "` + userData + `"`,
-		"opc_compute_orchestrated_instance": "",
-	} {
-		body, err := acctest.Overlay(acctest.FixtureBody(t, "../fixes/configs/"+resourceType+".tf"), "provider = patched\n"+overlay)
-		must(t, err)
-		resources.WriteString(`resource "` + resourceType + `" "logged" {` + "\n" + body + "}\n")
-	}
+	resources := allResources(t, map[string]string{
+		"aws_instance":      `user_data = "` + userData + `"`,
+		"oci_core_instance": `metadata = { user_data = "` + encoded + `" }`,
+		"ibm_pi_instance":   `pi_user_data = "` + userData + `"`,
+	})
 	secrets := []string{
 		"hunter2", encoded, awssim.SecretKey, "Signature=", strings.Split(ocisim.KeyPEM(), "\n")[2], `signature=`,
 		ibmsim.APIKey, "Bearer ", opcsim.Password, opcsim.TokenMark,
@@ -36,7 +29,7 @@ func TestAccLog_showsEveryCallAndNoSecret(t *testing.T) {
 
 	acctest.EachCLI(t, func(t *testing.T, cli string) {
 		folder, box := start(t, cli)
-		folder.Configure(resources.String())
+		folder.Configure(resources)
 		path := filepath.Join(t.TempDir(), "trace.log")
 		folder.Env["TF_LOG"], folder.Env["TF_LOG_PATH"] = "trace", path
 		for _, command := range []string{"apply", "destroy"} {
