@@ -20,8 +20,6 @@ type Sweep[S Simulator] struct {
 	// Created is the first configuration. Updated and Replaced each follow it.
 	// Only their Config and Cloud are used.
 	Created, Updated, Replaced Stage
-	// RidesOutNotFound demands that a passing false not-found fails no operation.
-	RidesOutNotFound bool
 }
 
 // trouble is a way for one call of an operation to go wrong.
@@ -39,7 +37,7 @@ var troubles = []trouble{
 	{name: "throttled", kind: sim.Throttled, riddenOut: true},
 	{name: "5xx", kind: sim.ServerError, riddenOut: true},
 	{name: "answer lost", kind: sim.AnswerLost, riddenOut: true},
-	{name: "false not-found", kind: sim.NotFound},
+	{name: "false not-found", kind: sim.NotFound, riddenOut: true},
 	{name: "denied", kind: sim.Denied, lasting: true},
 	{name: "lasting 5xx", kind: sim.ServerError, lasting: true},
 	{name: "cancelled", cancels: true},
@@ -86,7 +84,6 @@ func (r Resource[S]) Sweep(t *testing.T, sweep Sweep[S]) {
 		seen := map[string]int{}
 		for _, call := range outcome.Calls.Operations() {
 			for _, trouble := range troubles {
-				trouble.riddenOut = trouble.riddenOut || sweep.RidesOutNotFound && trouble.kind == sim.NotFound
 				trials = append(trials, trial{op, trouble, call, seen[call]})
 			}
 			seen[call]++

@@ -32,7 +32,6 @@ func TestAccAWSInstance_sweep(t *testing.T) {
 		block("capacity_reservation_specification", `capacity_reservation_preference = "none"`),
 		block("private_dns_name_options", `hostname_type = "resource-name"`, "enable_resource_name_dns_a_record = true"))
 	instances.Sweep(t, acctest.Sweep[*awssim.Cloud]{
-		RidesOutNotFound: true,
 		Provider: func(*awssim.Cloud) string { return oneRetry },
 		Created:  start(first, facts{"Primary.SourceDestCheck": "false", "Profile": "app", "Root.Tags.b": "1"}),
 		Updated: start(second, facts{

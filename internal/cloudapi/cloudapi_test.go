@@ -43,7 +43,9 @@ func TestRetrying_repeatsOnlyWhatIsSafe(t *testing.T) {
 	}{
 		{http.MethodGet, false, 500, 3},
 		{http.MethodGet, false, 0, 3},
-		{http.MethodGet, false, 404, 1},
+		{http.MethodGet, false, 404, 2},
+		{http.MethodDelete, false, 404, 2},
+		{http.MethodGet, false, 403, 1},
 		{http.MethodPost, false, 429, 3},
 		{http.MethodPost, false, 500, 1},
 		{http.MethodPost, false, 0, 1},

@@ -21,7 +21,7 @@ func TestAccOCICoreInstance_sweep(t *testing.T) {
 	t.Parallel()
 	private := vnic("assign_public_ip = false")
 	instances.Sweep(t, acctest.Sweep[*ocisim.Cloud]{
-		Provider: briefRetries, RidesOutNotFound: true,
+		Provider: briefRetries,
 
 		Created: stage{Cloud: facts{"Instance.lifecycleState": "RUNNING", "PublicIP.lifetime": "EPHEMERAL"}},
 		Updated: stage{
@@ -51,7 +51,7 @@ func TestAccOCICoreInstance_publicIPIsCreatedOnce(t *testing.T) {
 func TestAccOCIContainerEngineAddon_sweep(t *testing.T) {
 	t.Parallel()
 	addons.Sweep(t, acctest.Sweep[*ocisim.Cloud]{
-		Provider: briefRetries, RidesOutNotFound: true,
+		Provider: briefRetries,
 
 		Created:  stage{Config: setting("a", "1"), Cloud: facts{"configurations.0.value": "1"}},
 		Updated:  stage{Config: setting("a", "2") + `version = "v1.30.0"`, Cloud: facts{"configurations.0.value": "2", "version": "v1.30.0"}},

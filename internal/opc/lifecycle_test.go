@@ -276,7 +276,7 @@ func TestOrchestratedInstance_takenNameIsNotAdopted(t *testing.T) {
 	s.Cloud.SeedUpstream()
 	s.TryApply(`name = "web"`).WantError("exists already", "Import").WantWrites()
 
-	s.Cloud.Inject(sim.Fault{Kind: sim.NotFound, Operation: opcsim.GetOrchestration, Times: 1})
+	s.Cloud.Inject(sim.Fault{Kind: sim.NotFound, Operation: opcsim.GetOrchestration, Times: 2})
 	s.TryApply(`name = "web"`).WantError("HTTP 409")
 	if s.ID() != "" {
 		t.Errorf("state took %q", s.ID())
