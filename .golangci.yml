@@ -49,16 +49,16 @@ linters:
           files:
             - "$all"
             - "!$test"
-            - "!**/internal/acctest/**"
-            - "!**/internal/cmd/**"
-            - "!**/internal/fixes/**"
-            - "!**/internal/sandbox/**"
+            - "!**/internal/dev/acctest/**"
+            - "!**/internal/dev/cmd/**"
+            - "!**/internal/dev/fixes/**"
+            - "!**/internal/dev/sandbox/**"
           deny:
-            - pkg: github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox
+            - pkg: github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox
               desc: the provider never knows of a simulator
-            - pkg: github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest
+            - pkg: github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest
               desc: it is for tests
-            - pkg: github.com/terraformproviderpatched/terraform-provider-patched/internal/tfcli
+            - pkg: github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/tfcli
               desc: it is for tests and development commands
         imports-point-one-way:
           files:

@@ -1,11 +1,11 @@
 # CLI=terraform, CLI=tofu or CLI=/path/to/either chooses what demo and the tests run.
 MIRROR ?= $(HOME)/.terraform.d/patched-mirror
-TOOL := go run ./internal/cmd/tool
+TOOL := go run ./internal/dev/cmd/tool
 
 .PHONY: demo test test-quick test-race crosscheck testacc sandbox bench build install package generate fmt lint check-docs check-release vulncheck
 
 demo: build
-	go run ./internal/cmd/demo
+	go run ./internal/dev/cmd/demo
 
 test: build
 	go test -count=1 -timeout 45m ./...
@@ -15,27 +15,27 @@ test-quick:
 	go test -short ./...
 
 test-race:
-	go test -count=1 -timeout 30m -race -short ./internal/batch ./internal/wait ./internal/engine
+	go test -count=1 -timeout 30m -race -short ./internal/cloudapi/batch ./internal/cloudapi/wait ./internal/engine
 	go test -count=1 -timeout 30m -race -short -run 'Calls|Client|Replicants|randomEdits' ./internal/aws ./internal/oci ./internal/ibm ./internal/opc
 
 crosscheck: build
 	go test -count=1 -timeout 30m -tags crosscheck -run Crosscheck ./internal/aws ./internal/oci
 
 testacc:
-	go run ./internal/cmd/testacc
+	go run ./internal/dev/cmd/testacc
 
 sandbox: build
-	go run ./internal/cmd/sandbox
+	go run ./internal/dev/cmd/sandbox
 
 bench: build
-	go run ./internal/cmd/bench
+	go run ./internal/dev/cmd/bench
 
 build:
 	@echo "Building the provider. The first build downloads and compiles three cloud SDKs, which takes a few minutes."
 	go build -ldflags='-s -w' -o .build/provider/ .
 
 install: build
-	go run ./internal/cmd/install -mirror "$(MIRROR)"
+	go run ./internal/dev/cmd/install -mirror "$(MIRROR)"
 
 package:
 	@mkdir -p .build
@@ -43,7 +43,7 @@ package:
 	$(TOOL) goreleaser release --config .build/goreleaser.yml --snapshot --clean --skip=sign
 
 generate: build
-	go run ./internal/cmd/docs
+	go run ./internal/dev/cmd/docs
 
 fmt:
 	gofmt -w main.go internal

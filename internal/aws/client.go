@@ -13,9 +13,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/batch"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/batch"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 // session is what all regions share.

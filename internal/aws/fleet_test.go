@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/awssim"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/awssim"
 )
 
 func launchOutside(t *testing.T, cloud *awssim.Cloud, count int) (ids []string) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/awssim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/awssim"
 )
 
 type (

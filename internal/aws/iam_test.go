@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/awssim"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/awssim"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const reading = "Reading an instance"

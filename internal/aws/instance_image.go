@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
 var imageRow = t.String("ami", "The image to boot, or `resolve:ssm:` and a Systems Manager parameter that names it. "+

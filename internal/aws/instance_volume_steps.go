@@ -10,8 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 )
 
 // forVolumes makes a step of a change to each volume. No update adds or removes

@@ -3,8 +3,8 @@ package aws
 import (
 	"strings"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/awssim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/awssim"
 )
 
 func networkCases() []acctest.Case {

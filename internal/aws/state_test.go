@@ -7,9 +7,9 @@ import (
 	"maps"
 	"testing"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/awssim"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/awssim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
 )
 
 const richUserData = "#!/bin/sh\nsysctl -w net.ipv4.ip_forward=1\n"

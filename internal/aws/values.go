@@ -3,7 +3,7 @@ package aws
 import (
 	"slices"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
 // each returns nil for no items, which the SDK leaves out of a request.

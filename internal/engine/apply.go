@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 )
 
 // restartGrace is how long a machine that we stopped may take to run again after

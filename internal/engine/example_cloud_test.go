@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
 )
 
 // machine is a server as the example cloud's API has it.

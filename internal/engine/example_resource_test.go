@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
 // This file is a whole resource with one row for each hard case.

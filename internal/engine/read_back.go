@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 )
 
 // salvageTime bounds the read that follows a failure, which may well fail too.

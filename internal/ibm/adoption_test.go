@@ -8,8 +8,8 @@ import (
 
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/ibmsim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/ibmsim"
 )
 
 const (

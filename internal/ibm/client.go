@@ -13,7 +13,7 @@ import (
 	"github.com/IBM/platform-services-go-sdk/globaltaggingv1"
 	openapi "github.com/go-openapi/runtime/client"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/batch"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/batch"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 

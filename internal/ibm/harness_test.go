@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/ibmsim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/ibm"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/ibmsim"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
 )
 
 type (

@@ -7,8 +7,8 @@ import (
 	instances "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_p_vm_instances"
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
 func destroy(ctx context.Context, op *op) error {

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
 type instance struct {

@@ -11,7 +11,7 @@ import (
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
 func read(ctx context.Context, op *op) (*instance, error) {

@@ -6,7 +6,7 @@ import (
 	serials "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_virtual_serial_number"
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	volumes "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_volumes"
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
 // Pools are allowed to mix before volumes are attached, and forbidden to after

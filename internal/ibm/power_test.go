@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/ibmsim"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/ibmsim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
 )
 
 var (

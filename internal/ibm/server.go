@@ -15,8 +15,8 @@ import (
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 const (

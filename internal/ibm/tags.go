@@ -11,7 +11,7 @@ import (
 	"github.com/IBM/platform-services-go-sdk/globaltaggingv1"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	oke "github.com/oracle/oci-go-sdk/v65/containerengine"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
 )
 
 const addonType = "oci_containerengine_addon"

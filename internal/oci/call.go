@@ -11,8 +11,8 @@ import (
 	"github.com/oracle/oci-go-sdk/v65/common"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 )
 
 // answerGrace is how long a write that is under way may outlast a timeout or Ctrl-C.

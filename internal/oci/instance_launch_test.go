@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/ocisim"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/ocisim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
 )
 
 // A tainted instance would take the volume with it in the next apply.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 func readInstance(ctx context.Context, op *instanceOp) (*instance, error) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
 )
 
 type volume struct {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/batch"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/batch"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
 // zone is the scope of a list of boot volume attachments.

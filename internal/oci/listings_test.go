@@ -3,8 +3,8 @@ package oci_test
 import (
 	"testing"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/ocisim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/ocisim"
 )
 
 func TestAccOCICoreInstance_fleetCalls(t *testing.T) {

@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/ocisim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/ocisim"
 )
 
 // withoutCredentials returns a session whose environment holds only the

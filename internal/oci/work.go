@@ -8,8 +8,8 @@ import (
 	oke "github.com/oracle/oci-go-sdk/v65/containerengine"
 	"github.com/oracle/oci-go-sdk/v65/workrequests"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/values"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/wait"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 )
 
 // awaitComputeWork waits for the work requests that a response header lists.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/opcsim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/opcsim"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/sim"
 )
 
 const seeded = opcsim.Own + "web"

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/opcsim"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/sandbox/opcsim"
 )
 
 type (
