@@ -15,11 +15,11 @@ test-quick:
 	go test -short ./...
 
 test-race:
-	go test -count=1 -timeout 30m -race -short ./internal/cloudapi/batch ./internal/cloudapi/wait ./internal/engine
-	go test -count=1 -timeout 30m -race -short -run 'Calls|Client|Replicants|randomEdits' ./internal/aws ./internal/oci ./internal/ibm ./internal/opc
+	go test -count=1 -timeout 30m -race -short ./internal/cloudapi/... ./internal/engine/...
+	go test -count=1 -timeout 30m -race -short -run 'Calls|Client|Replicants|randomEdits' ./internal/aws/... ./internal/oci/... ./internal/ibm/... ./internal/opc/...
 
 crosscheck: build
-	go test -count=1 -timeout 30m -tags crosscheck -run Crosscheck ./internal/aws ./internal/oci
+	go test -count=1 -timeout 30m -tags crosscheck -run Crosscheck ./internal/aws/... ./internal/oci/...
 
 testacc:
 	go run ./internal/dev/cmd/testacc

@@ -22,20 +22,21 @@ import (
 type session struct {
 	settings *settings
 	config   aws.Config
-	tags     tagPolicy
+	Tags     TagPolicy
 	accounts batch.Cache[struct{}, string]
-	regions  batch.Cache[string, *client]
+	regions  batch.Cache[string, *Client]
 }
 
-// client reaches one region.
-type client struct {
+// Client reaches one region.
+type Client struct {
 	*session
-	region      string
-	ec2         ec2Calls
+	Region string
+	EC2    ec2Calls
+
 	describeKey operation[kms.DescribeKeyInput, kms.DescribeKeyOutput, kms.Options]
 
 	// These three are keyed by instance id.
-	instances *batch.Coalescer[string, *described]
+	instances *batch.Coalescer[string, *Instance]
 	volumes   *batch.Coalescer[string, []types.Volume]
 	credits   *batch.Coalescer[string, string]
 
@@ -48,12 +49,12 @@ type client struct {
 	encryption    batch.Cache[struct{}, bool]
 }
 
-func connect(ctx context.Context, s *settings, process engine.Process) (*client, error) {
+func connect(ctx context.Context, s *settings, process engine.Process) (*Client, error) {
 	config, err := loadConfig(ctx, s, process)
 	if err != nil {
 		return nil, err
 	}
-	shared := &session{settings: s, config: config, tags: newTagPolicy(s, process)}
+	shared := &session{settings: s, config: config, Tags: newTagPolicy(s, process)}
 	home, err := shared.in(ctx, config.Region)
 	if err != nil {
 		return nil, err
@@ -61,14 +62,14 @@ func connect(ctx context.Context, s *settings, process engine.Process) (*client,
 	return home, shared.guardAccount(ctx)
 }
 
-func (s *session) in(ctx context.Context, region string) (*client, error) {
-	return s.regions.Get(ctx, region, func(context.Context) (*client, error) {
+func (s *session) in(ctx context.Context, region string) (*Client, error) {
+	return s.regions.Get(ctx, region, func(context.Context) (*Client, error) {
 		if !s.settings.SkipRegionValidation && !regionForm.MatchString(region) {
 			return nil, fmt.Errorf("%q is not the name of a region, such as eu-west-1. Correct region, or set skip_region_validation", region)
 		}
 		config := s.config
 		config.Region = region
-		c := &client{session: s, region: region, ec2: callsOf(ec2.NewFromConfig(config)), describeKey: kms.NewFromConfig(config).DescribeKey}
+		c := &Client{session: s, Region: region, EC2: callsOf(ec2.NewFromConfig(config)), describeKey: kms.NewFromConfig(config).DescribeKey}
 		c.instances = batch.NewCoalescer(mostFilterValues, c.fetchInstances)
 		c.volumes = batch.NewCoalescer(mostFilterValues, c.fetchVolumes)
 		c.credits = batch.NewCoalescer(mostFilterValues, c.fetchCredits)
@@ -83,7 +84,7 @@ func (s *session) account(ctx context.Context) (string, error) {
 		return "", nil
 	}
 	return s.accounts.Get(ctx, struct{}{}, func(ctx context.Context) (account string, err error) {
-		caller, err := call(ctx, stsClient(s.config, s.settings).GetCallerIdentity, &sts.GetCallerIdentityInput{})
+		caller, err := Call(ctx, stsClient(s.config, s.settings).GetCallerIdentity, &sts.GetCallerIdentityInput{})
 		return values.From(values.From(caller).Account), err
 	})
 }
@@ -108,20 +109,25 @@ func (s *session) guardAccount(ctx context.Context) error {
 	return nil
 }
 
-// checkAccount refuses credentials that cannot see the instance.
-func (s *session) checkAccount(ctx context.Context, m *instance) error {
-	account, err := s.account(ctx)
-	if stored := m.account(); err == nil && stored != "" && account != "" && stored != account {
-		return engine.WrongScope("account", stored, account, "profile, assume_role or the keys in the aws block")
-	}
-	return err
-}
-
-func scope(ctx context.Context, c *client, m *instance) (*client, error) {
+// For returns the client for a resource's region, unless the credentials are for
+// another account than its own. Either may be "" if it is not known.
+func (c *Client) For(ctx context.Context, account, region string) (*Client, error) {
 	if !c.settings.SkipCredentialsValidation {
-		if err := c.checkAccount(ctx, m); err != nil {
+		if err := c.checkAccount(ctx, account); err != nil {
 			return nil, err
 		}
 	}
-	return c.in(ctx, cmp.Or(m.region(), c.config.Region))
+	return c.in(ctx, cmp.Or(region, c.ProviderRegion()))
+}
+
+// ProviderRegion returns the region of resources that set none of their own.
+func (c *Client) ProviderRegion() string { return c.config.Region }
+
+// checkAccount refuses credentials that cannot see the stored account's resources.
+func (s *session) checkAccount(ctx context.Context, stored string) error {
+	account, err := s.account(ctx)
+	if err == nil && stored != "" && account != "" && stored != account {
+		return engine.WrongScope("account", stored, account, "profile, assume_role or the keys in the aws block")
+	}
+	return err
 }

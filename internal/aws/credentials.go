@@ -22,6 +22,7 @@ import (
 	"github.com/aws/smithy-go/logging"
 	"github.com/aws/smithy-go/middleware"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/lists"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
@@ -159,7 +160,7 @@ type literalToken string
 func (t literalToken) GetIdentityToken() ([]byte, error) { return []byte(t), nil }
 
 func policies(arns []string) []ststypes.PolicyDescriptorType {
-	return each(arns, func(arn string) ststypes.PolicyDescriptorType { return ststypes.PolicyDescriptorType{Arn: &arn} })
+	return lists.Map(arns, func(arn string) ststypes.PolicyDescriptorType { return ststypes.PolicyDescriptorType{Arn: &arn} })
 }
 
 // files returns nil, which leaves the choice to the SDK, if nothing names a file.
@@ -167,7 +168,7 @@ func files(configured []string, variable string) []string {
 	if len(configured) == 0 && variable != "" {
 		configured = []string{variable}
 	}
-	return each(configured, expandHome)
+	return lists.Map(configured, expandHome)
 }
 
 func expandHome(path string) string {

@@ -1,6 +1,13 @@
 package aws
 
-import "github.com/aws/aws-sdk-go-v2/service/ec2"
+import (
+	"context"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+)
 
 type ec2Call[In, Out any] = operation[In, Out, ec2.Options]
 
@@ -94,5 +101,24 @@ func callsOf(c *ec2.Client) ec2Calls {
 		UnassignIpv6Addresses:                       c.UnassignIpv6Addresses,
 		UnassignPrivateIpAddresses:                  c.UnassignPrivateIpAddresses,
 		UnmonitorInstances:                          c.UnmonitorInstances,
+	}
+}
+
+// Filter matches the objects that have one of the values.
+func Filter(name string, values ...string) types.Filter {
+	return types.Filter{Name: &name, Values: values}
+}
+
+// pages calls a describe operation until take finds no next token. Token points
+// into the input.
+func pages[In, Out any](ctx context.Context, method operation[In, Out, ec2.Options], input *In, token **string, take func(*Out) (next *string)) error {
+	for {
+		page, err := Call(ctx, method, input)
+		if err != nil {
+			return err
+		}
+		if *token = take(page); values.From(*token) == "" {
+			return nil
+		}
 	}
 }

@@ -7,23 +7,22 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/smithy-go"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 )
 
+// Error codes of EC2.
 const (
-	codeNoCapacity = "InsufficientInstanceCapacity"
-	codeNoInstance = "InvalidInstanceID.NotFound"
+	CodeNoCapacity = "InsufficientInstanceCapacity"
+	CodeNoInstance = "InvalidInstanceID.NotFound"
 )
 
 // remedies covers the codes whose HTTP status would suggest the wrong cure.
 var remedies = map[string]string{
-	codeNoCapacity:          "Try again later, or choose another instance_type or availability zone.",
+	CodeNoCapacity:          "Try again later, or choose another instance_type or availability zone.",
 	"RequestLimitExceeded":  "EC2 is limiting requests. Try again later, with a higher max_retries or a lower -parallelism.",
 	"Throttling":            "AWS is limiting requests. Try again later, with a higher max_retries or a lower -parallelism.",
 	"InvalidClientTokenId":  checkCredentials,
@@ -37,15 +36,15 @@ const checkCredentials = "Check the credentials in the provider's aws block and 
 // operation is a method of an SDK client.
 type operation[In, Out, Options any] func(context.Context, *In, ...func(*Options)) (*Out, error)
 
-// call is how every AWS call is made, so that its failure is a cloudapi.Error.
-func call[In, Out, Options any](ctx context.Context, method operation[In, Out, Options], input *In) (*Out, error) {
+// Call is how every AWS call is made, so that its failure is a cloudapi.Error.
+func Call[In, Out, Options any](ctx context.Context, method operation[In, Out, Options], input *In) (*Out, error) {
 	output, err := method(ctx, input)
 	return output, convert(err)
 }
 
-// send is call for a write whose answer says nothing.
-func send[In, Out, Options any](ctx context.Context, method operation[In, Out, Options], input *In) error {
-	_, err := call(ctx, method, input)
+// Send is Call for a write whose answer says nothing.
+func Send[In, Out, Options any](ctx context.Context, method operation[In, Out, Options], input *In) error {
+	_, err := Call(ctx, method, input)
 	return err
 }
 
@@ -80,57 +79,31 @@ func convert(err error) error {
 // action returns the IAM action of a call.
 func action(service, operation string) string { return strings.ToLower(service) + ":" + operation }
 
-func isDenied(err error) bool {
+// IsDenied reports whether the credentials lack a permission.
+func IsDenied(err error) bool {
 	return cloudapi.HasCode(err, "UnauthorizedOperation", "AccessDenied", "AccessDeniedException")
 }
 
-// isNotFound matches the code that each kind of object has for it.
-func isNotFound(err error) bool {
+// IsNotFound matches the code that each kind of object has for it.
+func IsNotFound(err error) bool {
 	failure, ok := errors.AsType[*cloudapi.Error](err)
-	return ok && strings.Contains(failure.Code, "NotFound") || errors.Is(err, errUnseen)
+	return ok && strings.Contains(failure.Code, "NotFound") || errors.Is(err, errNotListed)
 }
 
-// mentions tells apart the failures that EC2 files under one code.
-func mentions(err error, code, words string) bool {
+// Mentions tells apart the failures that EC2 files under one code.
+func Mentions(err error, code, words string) bool {
 	failure, ok := errors.AsType[*cloudapi.Error](err)
 	return ok && failure.Code == code && strings.Contains(failure.Message, words)
 }
 
-// isRefused reports whether EC2 found fault with the request itself.
-func isRefused(err error) bool { return cloudapi.HasStatus(err, http.StatusBadRequest) }
+// IsRefused reports whether EC2 found fault with the request itself.
+func IsRefused(err error) bool { return cloudapi.HasStatus(err, http.StatusBadRequest) }
 
-// errUnseen is an answer that leaves out an object, as a filter does where a
+// errNotListed is an answer that leaves out an object, as a filter does where a
 // call by id would fail.
-var errUnseen = errors.New("check that it exists, then try again")
+var errNotListed = errors.New("check that it exists, then try again")
 
-func unseen(operation, object string) error {
-	return fmt.Errorf("%s does not list %s; %w", operation, object, errUnseen)
-}
-
-// EC2's servers hear of a change one by one, and until then deny that its object
-// exists. These are how long that is put up with.
-const (
-	briefly     = time.Second
-	forNewThing = 2 * time.Minute
-)
-
-// persist repeats work, which must be safe to repeat, while EC2 cannot find
-// something that it names.
-func persist(ctx context.Context, limit time.Duration, work func() error) error {
-	return repeatWhile(ctx, limit, isNotFound, work)
-}
-
-// repeatWhile returns the last error of work.
-func repeatWhile(ctx context.Context, limit time.Duration, passing func(error) bool, work func() error) error {
-	var last error
-	ended := wait.AtMost(ctx, limit, "EC2 to catch up", func(context.Context) (string, error) {
-		if last = work(); last != nil && passing(last) {
-			return last.Error(), nil
-		}
-		return wait.Done, nil
-	})
-	if ended == nil || errors.Is(ended, wait.ErrLimit) {
-		return last
-	}
-	return ended
+// NotListed is the error for an object that an operation's answer leaves out.
+func NotListed(operation, object string) error {
+	return fmt.Errorf("%s does not list %s; %w", operation, object, errNotListed)
 }

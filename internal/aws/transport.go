@@ -77,7 +77,7 @@ func retryPause(attempt int, err error) (time.Duration, error) {
 
 // EC2 reports a lack of capacity as a 5xx, but it can last for hours.
 func neverOnLackOfCapacity(err error) aws.Ternary {
-	if refusal, ok := errors.AsType[smithy.APIError](err); ok && refusal.ErrorCode() == codeNoCapacity {
+	if refusal, ok := errors.AsType[smithy.APIError](err); ok && refusal.ErrorCode() == CodeNoCapacity {
 		return aws.FalseTernary
 	}
 	return aws.UnknownTernary

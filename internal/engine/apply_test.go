@@ -2,7 +2,10 @@ package engine_test
 
 import (
 	"context"
+	"errors"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
@@ -114,32 +117,53 @@ func TestRandomEdits(t *testing.T) {
 	}})
 }
 
-func TestOp_remembersUntilTheDelete(t *testing.T) {
-	t.Parallel()
+func TestRemember_lastsUntilTheDelete(t *testing.T) {
 	var recalled []string
-	resource := serverResource
-	resource.Create = func(ctx context.Context, op *op) error {
-		op.Remember("owner", "first")
-		return create(ctx, op)
-	}
-	resource.Plan = func(_ context.Context, op *op) error {
-		if op.Old != nil {
-			recalled = append(recalled, op.Remembered("owner"))
+	session := variant(t, func(res *definition) {
+		res.Create = func(ctx context.Context, create *engine.Create[server, *client]) error {
+			create.Remember("owner", "first")
+			return createServer(ctx, create)
 		}
-		return nil
-	}
-	resource.Delete = func(ctx context.Context, op *op) error {
-		recalled = append(recalled, op.Remembered("owner"))
-		return serverResource.Delete(ctx, op)
-	}
-	cloud, remembering := example, servers
-	cloud.Resources = []engine.ResourceOf[*client]{resource}
-	remembering.Cloud = cloud
-
-	session := remembering.Session(t)
+		res.PlanUpdate = func(_ context.Context, plan *plan) error {
+			recalled = append(recalled, plan.Remembered("owner"))
+			return nil
+		}
+		res.Delete = func(ctx context.Context, deletion *engine.Delete[server, *client]) error {
+			recalled = append(recalled, deletion.Remembered("owner"))
+			return deleteServer(ctx, deletion)
+		}
+	})
 	session.Apply("") // Its second plan recalls.
 	session.Destroy()
 	if !slices.Equal(recalled, []string{"first", "first"}) {
 		t.Errorf("the plan and the delete recalled %q", recalled)
 	}
+}
+
+// The address is unknown in the plan that the apply gets, but the rule must not see that.
+func TestChange_isAlikeInPlanAndApply(t *testing.T) {
+	var seen []server
+	watching := rows.Step("resizing", send("Resize")).NeedsStopIf("it has an address", func(c change) bool {
+		seen = append(seen, *c.New)
+		return c.New.Address != ""
+	})
+	session := variant(t, withStep(resize, watching), withRow("size", rows.String("size", "The size.").Required().SameText(strings.EqualFold).Updates(watching)))
+	session.Apply("")
+	session.Apply(`size = "large"`).WantWarning("stops the instance").WantWrites("Stop", "Resize", "Start")
+	if len(seen) != 3 || !reflect.DeepEqual(seen[0], seen[1]) || !reflect.DeepEqual(seen[1], seen[2]) {
+		t.Errorf("the two plans and the apply saw %+v", seen)
+	}
+}
+
+func TestUpdate_writtenValueThatCannotBeReadBack(t *testing.T) {
+	session := variant(t, func(res *definition) {
+		res.Read = func(ctx context.Context, read *engine.Read[server, *client]) (*server, error) {
+			if read.During == engine.AfterUpdate {
+				read.NotReported(errors.New("listing ports is denied"), portPath)
+			}
+			return readServer(ctx, read)
+		}
+	})
+	session.Apply(portBlock("x", ""))
+	session.TryApply("").WantError("listing ports is denied")
 }

@@ -26,7 +26,7 @@ type settings struct {
 	DefaultTags map[string]string `tf:"default_tags"`
 }
 
-var setting engine.SettingsTable[settings]
+var setting engine.Table[settings, engine.NoClient]
 
 var example = engine.Cloud[settings, *client]{
 	Name: "example", Description: "A made-up cloud.",
@@ -42,7 +42,6 @@ var example = engine.Cloud[settings, *client]{
 		}
 		return &client{*given, &http.Client{Transport: cloudapi.Retrying(&http.Transport{}, given.Retries)}}, nil
 	},
-	Resources: []engine.ResourceOf[*client]{serverResource},
 }
 
 type server struct {
@@ -79,51 +78,58 @@ type boot struct {
 	Mode string `tf:"mode"`
 }
 
-type op = engine.Op[server, *client]
-
-var (
-	table engine.Table[server, *client]
-
-	describe = table.Step("describing", send("Describe")).Calls("Describe")
-	resize   = table.Step("resizing", send("Resize")).Calls("Resize").NeedsStop()
-	setBoot  = table.Step("changing the boot mode", send("SetBoot")).Calls("SetBoot").NeedsStop()
-	setDisks = table.Step("growing disks", send("SetDisks")).Calls("SetDisks")
-	setPorts = table.Step("changing ports", sendPorts).Calls("SetPorts").DisruptsIf("drops connections", "a port goes", dropsPort)
-	insert   = table.Step("changing the disc", send("Insert")).Calls("Insert")
+type (
+	plan       = engine.Plan[server, *client]
+	change     = engine.Change[server]
+	update     = engine.Update[server, *client]
+	definition = engine.Resource[server, *client]
 )
 
-var serverResource = engine.Resource[server, *client]{
+var (
+	rows engine.Table[server, *client]
+
+	labelPath = rows.Path("label")
+
+	describe = rows.Step("describing", send("Describe"), "Describe")
+	resize   = rows.Step("resizing", send("Resize"), "Resize").NeedsStop()
+	setBoot  = rows.Step("changing the boot mode", send("SetBoot"), "SetBoot").NeedsStop()
+	setDisks = rows.Step("growing disks", send("SetDisks"), "SetDisks")
+	setPorts = rows.Step("changing ports", sendPorts, "SetPorts").DisruptsIf("drops connections", "a port goes", dropsPort)
+	insert   = rows.Step("changing the disc", send("Insert"), "Insert")
+)
+
+var serverResource = definition{
 	Type: "example_server", Version: 1, Description: "A made-up server.",
-	Rows: table.Rows(
-		table.String("id", "The id.").Computed(),
-		table.String("zone", "The zone.").Computed(),
-		table.String("image", "The image.").Required().Replaces().HiddenUpstream(),
-		table.String("size", "The size.").Required().SameIf(strings.EqualFold).Updates(resize).
+	Rows: rows.Rows(
+		rows.String("id", "The id.").Computed(),
+		rows.String("zone", "The zone.").Computed(),
+		rows.String("image", "The image.").Required().Replaces().HiddenUpstream(),
+		rows.String("size", "The size.").Required().SameText(strings.EqualFold).Updates(resize).
 			ReplacesIf("it moves to or from metal", crossesMetal).UpdatesWhileUnknown(),
-		table.String("script", "Runs at the first boot.").Optional().Replaces().NeverReturned().MaxLength(20).ConflictsWith("disc"),
-		table.String("disc", "The disc in the drive.").Optional().ValidOrEmpty(checkDisc).Updates(insert).NeverReturned(),
-		table.String("label", "A label.").Optional().Computed().ClearedOnRemoval().Updates(describe),
-		table.String("address", "The public address.").Computed().ChangesOnRestart(),
-		table.Bool("running", "Whether it runs.").Computed(),
-		table.Bool("keep", "Steers nothing.").Optional().Default(true).Local(),
-		table.Map("tags", "Tags.").Optional().Updates(describe),
-		table.Map("tags_all", "All tags.").Computed().Derived(engine.From(allTags, "tags")).Updates(describe),
-		table.Strings("groups", "Groups.").Optional().AnyOrder().Updates(describe),
-		table.Blocks("disk", "A disk.",
-			table.String("name", "Its name.").Required().Replaces(),
-			table.Number("size", "Its size.").Required().Between(1, 100).Updates(setDisks).RefusedIf("it shrinks", refuseShrinking),
-			table.Number("speed", "Its speed.").Computed().Follows("size"),
+		rows.String("script", "Runs at the first boot.").Optional().Replaces().NeverReturned().MaxLength(20).ConflictsWith("disc"),
+		rows.String("disc", "The disc in the drive.").Optional().Valid(checkDisc).Updates(insert).NeverReturned(),
+		rows.String("label", "A label.").Optional().Computed().ClearedBy(engine.EmptyValueOrRemoval).Updates(describe),
+		rows.String("address", "The public address.").Computed().ChangesWith(engine.AnyRestart),
+		rows.Bool("running", "Whether it runs.").Computed(),
+		rows.Bool("keep", "Steers nothing.").Optional().Default(true).StateOnly(),
+		rows.Map("tags", "Tags.").Optional().Updates(describe),
+		engine.Derived(rows.Map("tags_all", "All tags.").Computed(), allTags, "tags").Updates(describe),
+		rows.Strings("groups", "Groups.").Optional().AnyOrder().Updates(describe),
+		rows.Blocks("disk", "A disk.",
+			rows.String("name", "Its name.").Required().Replaces(),
+			rows.Number("size", "Its size.").Required().Between(1, 100).Updates(setDisks).RefusedIf("it shrinks", refuseShrinking),
+			rows.Number("speed", "Its speed.").Computed().ChangesWith("size"),
 		).Optional().Computed().AsSet().KeyedBy("name").Shared().Replaces(),
-		table.Blocks("port", "A network port.",
-			table.String("network", "Its network.").Required().Updates(setPorts),
-			table.String("ip", "Its address.").Optional().Computed().Updates(setPorts),
+		rows.Blocks("port", "A network port.",
+			rows.String("network", "Its network.").Required().Updates(setPorts),
+			rows.String("ip", "Its address.").Optional().Computed().Updates(setPorts),
 		).Optional().KeyedBy("network", "ip").TrackedOnly().Updates(setPorts),
-		table.Block("boot", "How it boots.",
-			table.String("mode", "The firmware.").Optional().Computed().OneOf("bios", "uefi").Updates(setBoot),
+		rows.Block("boot", "How it boots.",
+			rows.String("mode", "The firmware.").Optional().Computed().OneOf("bios", "uefi").Updates(setBoot),
 		).Optional().Computed().ByFields(),
 	),
-	Steps:    table.Steps(describe, resize, setDisks, setBoot, setPorts, insert),
-	Power:    engine.Power[server, *client]{Running: func(op *op) bool { return op.Old.Running }, Stop: stop, Calls: []string{"Stop", "Start"}},
+	Steps:    []*engine.Step[server, *client]{describe, resize, setDisks, setBoot, setPorts, insert},
+	Power:    engine.Power[server, *client]{Running: func(c change) bool { return c.Old.Running }, Stop: stop, Calls: []string{"Stop", "Start"}},
 	Timeouts: engine.Timeouts{Create: time.Minute, Update: time.Minute},
 	Scope: func(_ context.Context, c *client, resource *server) (*client, error) {
 		if resource.Zone != "" && resource.Zone != c.Zone {
@@ -131,11 +137,7 @@ var serverResource = engine.Resource[server, *client]{
 		}
 		return c, nil
 	},
-	Create: create, Read: read,
-	Delete: func(ctx context.Context, op *op) error {
-		_, err := op.Client.find(ctx, "Delete", op.Old.ID)
-		return err
-	},
+	Create: createServer, Read: readServer, Delete: deleteServer,
 	ParseID: func(id string) (*server, error) {
 		if !strings.HasPrefix(id, "m-") {
 			return nil, errors.New("the id must have the form m-123")
@@ -149,10 +151,14 @@ var serverResource = engine.Resource[server, *client]{
 			return &server{ID: given["id"], Zone: given["zone"]}, nil
 		},
 	},
-	Upgrades: map[int64]engine.Upgrade{0: func(attributes map[string]json.RawMessage) error {
-		attributes["size"] = attributes["flavour"]
-		return nil
-	}},
+	Upgrades: map[int64]func(map[string]json.RawMessage) error{0: renameFlavour},
+}
+
+func renameFlavour(attributes map[string]json.RawMessage) error {
+	if attributes["size"] = attributes["flavour"]; attributes["size"] == nil {
+		return errors.New("it has no flavour")
+	}
+	return nil
 }
 
 func checkDisc(name string) error {
@@ -162,25 +168,25 @@ func checkDisc(name string) error {
 	return nil
 }
 
-func crossesMetal(_ context.Context, op *op) (bool, error) {
-	return strings.EqualFold(op.Old.Size, "metal") != strings.EqualFold(op.New.Size, "metal"), nil
+func crossesMetal(_ context.Context, plan *plan) (bool, error) {
+	return strings.EqualFold(plan.Old.Size, "metal") != strings.EqualFold(plan.New.Size, "metal"), nil
 }
 
-func refuseShrinking(_ context.Context, op *op) error {
-	if old, updated := engine.Values[int32](op); updated < old {
+func refuseShrinking(_ context.Context, plan *plan) error {
+	if old, updated := engine.Values[int32](plan); updated < old {
 		return errors.New("a disk cannot shrink")
 	}
 	return nil
 }
 
-func dropsPort(_ context.Context, op *op) (bool, error) {
-	return slices.ContainsFunc(op.Old.Ports, func(p port) bool { return !slices.Contains(op.New.Ports, p) }), nil
+func dropsPort(c change) bool {
+	return slices.ContainsFunc(c.Old.Ports, func(p port) bool { return !slices.Contains(c.New.Ports, p) })
 }
 
-func allTags(op *op) map[string]string {
+func allTags(draft *engine.Draft[server, *client]) map[string]string {
 	all := map[string]string{}
-	maps.Copy(all, op.Client.DefaultTags)
-	maps.Copy(all, op.New.Tags)
+	maps.Copy(all, draft.Client.DefaultTags)
+	maps.Copy(all, draft.New.Tags)
 	return all
 }
 
@@ -191,43 +197,44 @@ func (m *server) wire() machine {
 	}
 }
 
-func send(operation string) func(context.Context, *op) error {
-	return func(ctx context.Context, op *op) error {
-		_, err := op.Client.call(ctx, operation, op.New.wire())
+func send(operation string) func(context.Context, *update) error {
+	return func(ctx context.Context, update *update) error {
+		_, err := update.Client.call(ctx, operation, update.New.wire())
 		return err
 	}
 }
 
 // sendPorts keeps the ports that others have attached.
-func sendPorts(ctx context.Context, op *op) error {
+func sendPorts(ctx context.Context, update *update) error {
 	ctx, cancel := wait.WithGrace(ctx, time.Second)
 	defer cancel()
-	live, err := op.Client.call(ctx, "Get", machine{ID: op.Old.ID})
+	live, err := update.Client.call(ctx, "Get", machine{ID: update.Old.ID})
 	if err == nil {
-		live.Ports = append(slices.DeleteFunc(live.Ports, func(p port) bool { return slices.Contains(op.Old.Ports, p) }), op.New.Ports...)
-		_, err = op.Client.call(ctx, "SetPorts", live)
+		live.Ports = append(slices.DeleteFunc(live.Ports, func(p port) bool { return slices.Contains(update.Old.Ports, p) }), update.New.Ports...)
+		_, err = update.Client.call(ctx, "SetPorts", live)
 	}
 	return err
 }
 
-func create(ctx context.Context, op *op) error {
+func createServer(ctx context.Context, create *engine.Create[server, *client]) error {
 	launching, cancel := wait.WithGrace(ctx, time.Second)
 	defer cancel()
-	request := op.New.wire()
-	request.Token, request.Zone = rand.Text(), op.Client.Zone
-	launched, err := op.Client.call(launching, "Launch", request)
-	if op.New.ID = launched.ID; err != nil || op.New.Disc == "" {
+	request := create.New.wire()
+	request.Token, request.Zone = rand.Text(), create.Client.Zone
+	launched, err := create.Client.call(launching, "Launch", request)
+	if create.New.ID = launched.ID; err != nil || create.New.Disc == "" {
 		return err
 	}
-	return send("Insert")(ctx, op)
+	_, err = create.Client.call(ctx, "Insert", create.New.wire())
+	return err
 }
 
-func stop(ctx context.Context, op *op) (func(context.Context) error, error) {
-	live, err := op.Client.call(ctx, "Get", machine{ID: op.Old.ID})
+func stop(ctx context.Context, update *update) (func(context.Context) error, error) {
+	live, err := update.Client.call(ctx, "Get", machine{ID: update.Old.ID})
 	if err != nil || !live.Running {
 		return nil, err
 	}
-	return func(ctx context.Context) error { return send("Start")(ctx, op) }, send("Stop")(ctx, op)
+	return func(ctx context.Context) error { return send("Start")(ctx, update) }, send("Stop")(ctx, update)
 }
 
 // find asks twice before it believes a not-found.
@@ -240,27 +247,32 @@ func (c *client) find(ctx context.Context, operation, id string) (found machine,
 	return found, engine.ErrGone
 }
 
-func read(ctx context.Context, op *op) (*server, error) {
-	m, err := op.Client.find(ctx, "Get", op.Old.ID)
+func readServer(ctx context.Context, read *engine.Read[server, *client]) (*server, error) {
+	m, err := read.Client.find(ctx, "Get", read.Stored.ID)
 	if err != nil {
 		return nil, err
 	}
-	labelled, err := op.Client.find(ctx, "GetLabel", op.Old.ID)
+	labelled, err := read.Client.find(ctx, "GetLabel", read.Stored.ID)
 	if cloudapi.HasStatus(err, http.StatusForbidden) {
-		op.Unread(err, "label")
+		read.NotReported(err, labelPath)
 	} else if err != nil {
 		return nil, err
 	}
 	own := maps.Clone(m.Tags)
-	maps.DeleteFunc(own, func(key, _ string) bool { return op.Old.Tags[key] == "" && op.Client.DefaultTags[key] != "" })
+	maps.DeleteFunc(own, func(key, _ string) bool { return read.Stored.Tags[key] == "" && read.Client.DefaultTags[key] != "" })
 	return &server{
 		ID: m.ID, Zone: m.Zone, Image: m.Image, Size: m.Size, Label: labelled.Label, Address: m.Address, Running: m.Running,
 		Tags: own, TagsAll: m.Tags, Groups: m.Groups, Disks: m.Disks, Ports: m.Ports, Boot: m.Boot,
 	}, nil
 }
 
+func deleteServer(ctx context.Context, deletion *engine.Delete[server, *client]) error {
+	_, err := deletion.Client.find(ctx, "Delete", deletion.Stored.ID)
+	return err
+}
+
 var servers = acctest.Resource[*exampleCloud]{
-	Cloud: example, Type: "example_server", Start: startExampleCloud,
+	Cloud: example.Load(serverResource), Type: "example_server", Start: startExampleCloud,
 	Base:    "image = \"one\"\nsize = \"small\"",
 	Inspect: func(cloud *exampleCloud, id string) any { return cloud.inspect(id) },
 	Live:    (*exampleCloud).live,

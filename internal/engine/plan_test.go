@@ -2,11 +2,10 @@ package engine_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/tfcli"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
 type facts = acctest.Facts
@@ -144,7 +143,7 @@ func TestPlan_derivedValueFollowsTheSettings(t *testing.T) {
 func TestPlan_warnsOfWhatUpstreamHid(t *testing.T) {
 	session := created(t, "")
 	session.Plan(`image = "two"`).WantNoWarning()
-	session.ForgetNotes()
+	session.DropPrivateState()
 	session.Plan(`image = "two"`).Want(acctest.Replace).WantWarning("image", "ignore_changes")
 }
 
@@ -171,33 +170,33 @@ func TestValidate(t *testing.T) {
 }
 
 func TestPlan_reorderOfBlocksThatLackANestedBlock(t *testing.T) {
-	t.Parallel()
-	type shelf struct {
-		Name string `tf:"name"`
-		Boot *boot  `tf:"boot"`
-	}
-	type rack struct {
-		ID      string  `tf:"id"`
-		Shelves []shelf `tf:"shelf"`
-	}
-	var rows engine.Table[rack, *client]
-	cloud, racks := example, servers
-	cloud.Resources = []engine.ResourceOf[*client]{engine.Resource[rack, *client]{Type: "example_rack", Rows: rows.Rows(
-		rows.String("id", "The id.").Computed(),
-		rows.Blocks("shelf", "A shelf.",
-			rows.String("name", "Its name.").Required().Replaces(),
-			rows.Block("boot", "How it boots.", rows.String("mode", "The firmware.").Optional().Replaces()).Optional().Replaces(),
-		).Optional().KeyedBy("name").Replaces(),
-	)}}
-	racks.Cloud, racks.Type, racks.Base = cloud, "example_rack", ""
-
-	session := racks.Session(t)
-	session.NoRefresh = true
-	session.Load(tfcli.Instance{Attributes: []byte(`{"id": "r", "shelf": [{"name": "a", "boot": []}, {"name": "b", "boot": []}]}`)})
+	session := rackWith(t, `[{"name": "a", "boot": []}, {"name": "b", "boot": []}]`)
 	session.Plan("shelf { name = \"b\" }\nshelf { name = \"a\" }").Want(acctest.NoChange)
 }
 
-func TestValidOrEmpty(t *testing.T) {
+// Terraform would drop a flag on shelf[0].kind, which is "x" before and after.
+func TestPlan_replacingChangeInAMovedBlock(t *testing.T) {
+	session := rackWith(t, `[{"name": "a", "kind": "x"}, {"name": "b", "kind": "y"}]`)
+	session.Plan("shelf {\nname = \"b\"\nkind = \"x\"\n}\nshelf {\nname = \"a\"\nkind = \"x\"\n}").Want(acctest.Replace)
+}
+
+func TestPlan_unknownInputReplacesWithoutAskingTheRule(t *testing.T) {
+	session := variant(t, withRow("size",
+		rows.String("size", "The size.").Required().SameText(strings.EqualFold).Updates(resize).ReplacesIf("it moves to or from metal", crossesMetal)))
+	session.Apply("")
+	session.Apply(`size = unknown("metal")`).Want(acctest.Replace)
+}
+
+func TestPlan_dynamicBlocksOfUnknownContentChangeAllThatTheyCould(t *testing.T) {
+	session := created(t, "")
+	dynamic := func(block, content string) string {
+		return fmt.Sprintf("dynamic %q {\nfor_each = unknown([1])\ncontent {\n%s\n}\n}", block, content)
+	}
+	session.Plan(dynamic("boot", `mode = "uefi"`)).WantWarning("boot.mode stops the instance").WantPlanned(facts{"address": acctest.Unknown})
+	session.Apply(dynamic("disk", "name = \"a\"\nsize = 1")).Want(acctest.Replace)
+}
+
+func TestValid_allowsAnEmptyOptionalString(t *testing.T) {
 	session := created(t, "")
 	session.Plan(`disc = ""`).Want(acctest.NoChange)
 	session.Plan(`disc = " "`).WantError("disc must not be blank")

@@ -1,11 +1,14 @@
 package engine_test
 
 import (
+	"context"
 	"encoding/base64"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/tfcli"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
 func TestRead_gone(t *testing.T) {
@@ -27,7 +30,7 @@ func TestRead_denied(t *testing.T) {
 	session.Refresh().WantWarning("Cannot read label", "Allow GetLabel")
 	session.State().Check(t, facts{"label": "x"})
 
-	session.ForgetNotes()
+	session.DropPrivateState()
 	session.Plan("").Want(acctest.NoChange)
 }
 
@@ -56,14 +59,14 @@ func TestUpgrade(t *testing.T) {
 	session.Plan(`script = "added"`).Want(acctest.Replace)
 }
 
-// Released state holds notes in this form, so it must never need an edit.
-func TestNotes_releasedFormOpens(t *testing.T) {
+// Released state holds private state in this form, so it must never need an edit.
+func TestPrivateState_releasedFormOpens(t *testing.T) {
 	session := created(t, `label = "ours"`)
-	notes := base64.StdEncoding.EncodeToString([]byte(`{"applied":true,"imported":true,"configured":["image","label","size"]}`))
+	private := base64.StdEncoding.EncodeToString([]byte(`{"applied":true,"imported":true,"configured":["image","label","size"]}`))
 	session.Load(tfcli.Instance{
 		SchemaVersion: 1,
 		Attributes:    []byte(`{"id": "m-1", "image": "one", "size": "small", "label": "ours"}`),
-		Private:       []byte(`{"patched":"` + notes + `"}`),
+		Private:       []byte(`{"patched":"` + private + `"}`),
 	})
 	session.Apply(`script = "first"`).Want(acctest.Update).WantWarning("recorded, not sent").WantWrites("Describe")
 	session.Record().Check(t, facts{"Label": ""})
@@ -94,4 +97,82 @@ func TestSettings_unknownInThePlan(t *testing.T) {
 	if calls := session.Plan("").WantError("not known until apply").Calls; len(calls) > 0 {
 		t.Errorf("the refresh fell back to the environment and called %v", calls.Operations())
 	}
+}
+
+func TestRead_notReportedIsNotZero(t *testing.T) {
+	silent := false
+	session := variant(t, func(res *definition) {
+		res.Read = func(ctx context.Context, read *engine.Read[server, *client]) (*server, error) {
+			if silent {
+				read.NotReported(nil, imagePath)
+			}
+			return readServer(ctx, read)
+		}
+	})
+	session.Apply("")
+	session.Cloud.edit(session.ID(), func(m *machine) { m.Image = "" })
+	session.Plan("").Want(acctest.Replace)
+	silent = true
+	session.Plan("").Want(acctest.NoChange).WantNoWarning()
+}
+
+func TestRead_nilPointerIsNotReported(t *testing.T) {
+	session := rackWith(t, `[{"name": "a", "locked": true}]`)
+	session.NoRefresh = false
+	session.Plan("shelf {\nname = \"a\"\nlocked = true\n}").Want(acctest.NoChange)
+}
+
+// Terraform composes "e" and an accent into one character, and a cloud need not.
+func TestRead_textInAnotherNormalForm(t *testing.T) {
+	session := variant(t, func(res *definition) {
+		res.Read = func(ctx context.Context, read *engine.Read[server, *client]) (*server, error) {
+			live, err := readServer(ctx, read)
+			if err == nil {
+				live.Label, live.TagsAll = "cafe\u0301", map[string]string{"cle\u0301": "1"}
+			}
+			return live, err
+		}
+	})
+	session.Apply("label = \"caf\u00e9\"\ntags = { \"cl\u00e9\" = \"1\" }")
+}
+
+func TestImport_leavesNoKeyButOursInPrivateState(t *testing.T) {
+	session := created(t, "")
+	session.Import(session.ID())
+	if got, want := session.PrivateState(), `{"patched":"`+base64.StdEncoding.EncodeToString([]byte(`{"imported":true}`))+`"}`; got != want {
+		t.Errorf("private state is %s, want %s", got, want)
+	}
+}
+
+func TestUpgrade_refusesAVersionFromTheFuture(t *testing.T) {
+	session := created(t, "")
+	session.Load(tfcli.Instance{SchemaVersion: 2, Attributes: []byte(`{"id": "m-1"}`)}).WantError("schema version 2", "reads version 1")
+}
+
+func TestUpgrade_dropsANullBlock(t *testing.T) {
+	session := created(t, "")
+	session.Load(tfcli.Instance{SchemaVersion: 1, Attributes: []byte(`{"id": "m-1", "image": "one", "size": "small", "port": [null]}`)})
+	session.State().Check(t, facts{"port.#": "0"})
+}
+
+func TestComparison_namesItsSidesAndItsOccasion(t *testing.T) {
+	seen := facts{}
+	occasions := map[any]string{engine.InPlan: "plan", engine.InRefresh: "refresh", engine.AfterCreate: "create", engine.AfterUpdate: "update"}
+	session := variant(t, withRow("size", rows.String("size", "The size.").Required().Updates(resize).
+		SameIf(func(c *engine.Comparison[server, *client]) bool {
+			seen[occasions[c.During]] = c.Actual.Size + " " + c.Wanted.Size
+			return strings.EqualFold(c.Actual.Size, c.Wanted.Size)
+		})))
+	session.Apply("")
+	session.Apply(`size = "large"`)
+	seen.Check(t, facts{"create": "SMALL small", "plan": "small large", "update": "LARGE large", "refresh": "LARGE large"})
+}
+
+func TestComparison_lookupThatCannotTell(t *testing.T) {
+	session := variant(t, withRow("image", rows.String("image", "The image.").Required().Replaces().
+		SameAfterLookup(func(context.Context, *engine.Comparison[server, *client]) (bool, error) {
+			return false, engine.CannotTell("The catalogue is closed.")
+		})))
+	session.Apply("").WantNoWarning()
+	session.Plan(`image = "two"`).Want(acctest.NoChange).WantWarning("image is taken as no change", "The catalogue is closed.")
 }

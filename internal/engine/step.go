@@ -1,32 +1,13 @@
 package engine
 
-import "context"
+import (
+	"context"
 
-// Step is one part of an update. It runs when a row that names it has changed.
-type Step[M, C any] struct{ step }
-
-type step struct {
-	name  string
-	run   action
-	calls []string
-	costs []cost
-}
-
-type costKind int
-
-const (
-	stop   costKind = iota // the engine stops the machine and starts it again
-	reboot                 // the cloud restarts the machine by itself
-	loss                   // anything else that the user must hear of
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
 )
 
-type cost struct {
-	kind costKind
-	// outcome completes "This update".
-	outcome string
-	// only is nil for a cost that always applies.
-	only *condition
-}
+// Step is one part of an update. It runs when a row that names it has changed.
+type Step[M, C any] struct{ step table.Step }
 
 const (
 	stopOutcome   = "stops the instance and starts it again"
@@ -34,50 +15,41 @@ const (
 )
 
 // Step declares a step. Its name, such as "changing the type", heads its errors.
-// Run makes the calls and waits for them. It takes its values from Op.Old and
-// Op.New, and sends only what differs.
-func (Table[M, C]) Step(name string, run func(context.Context, *Op[M, C]) error) *Step[M, C] {
-	return &Step[M, C]{step{name: name, run: erasedAction(run)}}
+// Run makes the calls and waits for them, and sends only what differs. The calls
+// are the API operations that it may use, for the docs.
+func (Table[M, C]) Step(name string, run func(context.Context, *Update[M, C]) error, calls ...string) *Step[M, C] {
+	return &Step[M, C]{table.Step{Name: name, Run: running(run, updateOf), Calls: calls}}
 }
 
-// Steps collects the steps of a resource in the order in which they run.
-func (Table[M, C]) Steps(steps ...*Step[M, C]) []*Step[M, C] { return steps }
-
-func stepsOf[M, C any](typed []*Step[M, C]) []*step {
-	steps := make([]*step, len(typed))
+func stepsOf[M, C any](typed []*Step[M, C]) []*table.Step {
+	steps := make([]*table.Step, len(typed))
 	for i, s := range typed {
 		steps[i] = &s.step
 	}
 	return steps
 }
 
-// Calls names the API operations that the step may call, for the docs.
-func (s *Step[M, C]) Calls(operations ...string) *Step[M, C] {
-	s.calls = append(s.calls, operations...)
-	return s
-}
-
 // NeedsStop makes the engine stop the machine for the step. It stops before the
 // first step that needs it and starts again after the last.
-func (s *Step[M, C]) NeedsStop() *Step[M, C] { return s.costing(stop, stopOutcome, nil) }
+func (s *Step[M, C]) NeedsStop() *Step[M, C] { return s.costs(table.Stop, stopOutcome, "", nil) }
 
 // NeedsStopIf is NeedsStop for some changes. The text completes "if". As with
-// every cost, the plan assumes the worst while a changed value is unknown.
-func (s *Step[M, C]) NeedsStopIf(when string, rule Rule[M, C]) *Step[M, C] {
-	return s.costing(stop, stopOutcome, &condition{when: when, holds: rule.erased()})
+// every cost, the plan assumes the worst while a value that the step sends is unknown.
+func (s *Step[M, C]) NeedsStopIf(when string, rule func(Change[M]) bool) *Step[M, C] {
+	return s.costs(table.Stop, stopOutcome, when, rule)
 }
 
 // Reboots says that the cloud restarts a running machine to carry out the step.
-func (s *Step[M, C]) Reboots() *Step[M, C] { return s.costing(reboot, rebootOutcome, nil) }
+func (s *Step[M, C]) Reboots() *Step[M, C] { return s.costs(table.Reboot, rebootOutcome, "", nil) }
 
 // DisruptsIf declares another cost of some changes. The outcome completes "This
 // update", as in "deletes the volume's contents".
-func (s *Step[M, C]) DisruptsIf(outcome, when string, rule Rule[M, C]) *Step[M, C] {
-	return s.costing(loss, outcome, &condition{when: when, holds: rule.erased()})
+func (s *Step[M, C]) DisruptsIf(outcome, when string, rule func(Change[M]) bool) *Step[M, C] {
+	return s.costs(table.Loss, outcome, when, rule)
 }
 
-func (s *Step[M, C]) costing(kind costKind, outcome string, only *condition) *Step[M, C] {
-	s.costs = append(s.costs, cost{kind, outcome, only})
+func (s *Step[M, C]) costs(kind table.CostKind, outcome, when string, rule func(Change[M]) bool) *Step[M, C] {
+	s.step.Costs = append(s.step.Costs, table.Cost{Kind: kind, Outcome: outcome, When: when, Applies: onChange(rule)})
 	return s
 }
 
@@ -85,12 +57,12 @@ func (s *Step[M, C]) costing(kind costKind, outcome string, only *condition) *St
 type Power[M, C any] struct {
 	// Running reports whether the update finds the machine running and leaves
 	// it so. If not, a stop or a reboot costs nothing and the plan is silent.
-	Running func(*Op[M, C]) bool
+	Running func(Change[M]) bool
 	// Stop stops whatever is running now, and waits. It returns the function
 	// that brings the earlier power state back, or nil if there is nothing to
 	// bring back. That function is called after a failure too, of Stop itself
-	// included. A resource whose steps only reboot needs no Stop.
-	Stop func(context.Context, *Op[M, C]) (restore func(context.Context) error, err error)
+	// included. A resource whose steps only reboot has no Stop.
+	Stop func(context.Context, *Update[M, C]) (restore func(context.Context) error, err error)
 	// Calls names the API operations of a stop and a start, for the docs.
 	Calls []string
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/IBM/go-sdk-core/v5/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/guard"
 )
 
 const signIn = "iam.get_token"
@@ -56,12 +57,16 @@ func (s *settings) authenticator(ctx context.Context, iamURL string, next http.R
 // authorization returns the Authorization header, and signs in if it must.
 func authorization(ctx context.Context, authenticator core.Authenticator) (string, error) {
 	return call(ctx, signIn, func(ctx context.Context) (string, error) {
-		request := &http.Request{Header: http.Header{}}
-		done := make(chan error, 1)
-		go func() { done <- authenticator.Authenticate(request) }()
-		select {
-		case err := <-done:
+		done := make(chan struct{})
+		header := guard.Start(func() (string, error) {
+			defer close(done)
+			request := &http.Request{Header: http.Header{}}
+			err := authenticator.Authenticate(request)
 			return request.Header.Get("Authorization"), err
+		})
+		select {
+		case <-done:
+			return header()
 		case <-ctx.Done():
 			return "", ctx.Err()
 		}

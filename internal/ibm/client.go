@@ -20,10 +20,15 @@ import (
 // powerTimeout is how long the Power API may take to answer. A create takes minutes.
 const powerTimeout = 5 * time.Minute
 
-// client is a signed-in account in one zone.
-type client struct {
-	account, zone   string
-	retries         int
+// Client is a signed-in account in one zone.
+type Client struct {
+	Account, Zone string
+	// Retries is how often a failed call is repeated.
+	Retries int
+	// Spellings holds, by resource id, an instance that was read for the ids and
+	// names of what it uses.
+	Spellings batch.Cache[string, *models.PVMInstance]
+
 	environmentTags []string
 
 	power   *openapi.Runtime
@@ -31,13 +36,12 @@ type client struct {
 	search  *globalsearchv2.GlobalSearchV2
 
 	searches    *batch.Coalescer[string, []string]
-	listing     *batch.Listing[string, string, listed]
+	listing     *batch.Listing[string, string, Listed]
 	knownImages batch.Cache[imageKey, *models.Image]
-	spellings   batch.Cache[string, *models.PVMInstance] // by resource id
 }
 
 // connect signs in, since every Power call must name the token's account.
-func connect(ctx context.Context, s *settings, process engine.Process) (*client, error) {
+func connect(ctx context.Context, s *settings, process engine.Process) (*Client, error) {
 	if s.Zone == "" {
 		return nil, engine.MissingSetting("zone", "IC_ZONE")
 	}
@@ -54,8 +58,8 @@ func connect(ctx context.Context, s *settings, process engine.Process) (*client,
 	if err != nil {
 		return nil, err
 	}
-	c := &client{zone: s.Zone, retries: s.Retries}
-	if c.account, err = accountOf(token); err != nil {
+	c := &Client{Zone: s.Zone, Retries: s.Retries}
+	if c.Account, err = accountOf(token); err != nil {
 		return nil, err
 	}
 	for tag := range strings.SplitSeq(process.Getenv("IC_ENV_TAGS"), ",") {

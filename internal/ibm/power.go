@@ -17,37 +17,38 @@ import (
 	"github.com/go-openapi/strfmt"
 )
 
-// workspace is the Power API for one workspace. It uses the SDK's generated
+// Workspace is the Power API for one workspace. It uses the SDK's generated
 // clients without its session, which rewrites http.DefaultTransport, and without
 // its wrappers, which hide a 429 and lack some calls.
-type workspace struct {
-	*client
-	id string
+type Workspace struct {
+	*Client
+	WorkspaceID string
 
-	instances      instances.ClientService
-	sap            sap.ClientService
+	Instances      instances.ClientService
+	SAP            sap.ClientService
+	Volumes        volumes.ClientService
+	VPMEM          vpmem.ClientService
+	Serials        serials.ClientService
+	Placement      placement.ClientService
+	SecurityGroups securitygroups.ClientService
 	images         images.ClientService
-	volumes        volumes.ClientService
-	vpmem          vpmem.ClientService
-	serials        serials.ClientService
-	placement      placement.ClientService
-	securityGroups securitygroups.ClientService
 }
 
-func (c *client) workspace(id string) *workspace {
-	w := &workspace{client: c, id: id}
-	w.instances, w.sap = instances.New(w, nil), sap.New(w, nil)
-	w.images, w.volumes = images.New(w, nil), volumes.New(w, nil)
-	w.vpmem, w.serials = vpmem.New(w, nil), serials.New(w, nil)
-	w.placement, w.securityGroups = placement.New(w, nil), securitygroups.New(w, nil)
+// Workspace returns the API for the workspace with that id. It makes no call.
+func (c *Client) Workspace(id string) *Workspace {
+	w := &Workspace{Client: c, WorkspaceID: id}
+	w.Instances, w.SAP = instances.New(w, nil), sap.New(w, nil)
+	w.images, w.Volumes = images.New(w, nil), volumes.New(w, nil)
+	w.VPMEM, w.Serials = vpmem.New(w, nil), serials.New(w, nil)
+	w.Placement, w.SecurityGroups = placement.New(w, nil), securitygroups.New(w, nil)
 	return w
 }
 
 // Submit implements runtime.ClientTransport. It names the workspace in each
 // call's path and CRN header, so that no caller has to.
-func (w *workspace) Submit(operation *runtime.ClientOperation) (any, error) {
+func (w *Workspace) Submit(operation *runtime.ClientOperation) (any, error) {
 	operation.AuthInfo = runtime.ClientAuthInfoWriterFunc(func(request runtime.ClientRequest, _ strfmt.Registry) error {
-		if err := request.SetPathParam("cloud_instance_id", w.id); err != nil {
+		if err := request.SetPathParam("cloud_instance_id", w.WorkspaceID); err != nil {
 			return err
 		}
 		return request.SetHeaderParam("CRN", w.crn())
@@ -58,10 +59,10 @@ func (w *workspace) Submit(operation *runtime.ClientOperation) (any, error) {
 	})
 }
 
-func (w *workspace) crn() string {
+func (w *Workspace) crn() string {
 	cloud := "staging"
 	if strings.Contains(w.power.Host, ".power-iaas.cloud.ibm.com") {
 		cloud = "bluemix"
 	}
-	return fmt.Sprintf("crn:v1:%s:public:power-iaas:%s:a/%s:%s::", cloud, w.zone, w.account, w.id)
+	return fmt.Sprintf("crn:v1:%s:public:power-iaas:%s:a/%s:%s::", cloud, w.Zone, w.Account, w.WorkspaceID)
 }

@@ -1,19 +1,19 @@
-// Package ibm holds ibm_pi_instance and its client for IBM Cloud.
+// Package ibm is the client for IBM Cloud: the sign-in, the Power API, and tags.
 package ibm
 
 import (
+	"errors"
 	"regexp"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
-// Cloud is the provider's ibm block and its resource.
-var Cloud engine.AnyCloud = engine.Cloud[settings, *client]{
+// Cloud is the provider's ibm block.
+var Cloud = engine.Cloud[settings, *Client]{
 	Name:        "ibm",
 	Description: "Settings for IBM Cloud. An API key is used before a refresh token, and that before a bare token.",
 	Settings:    settingRows(),
 	Connect:     connect,
-	Resources:   []engine.ResourceOf[*client]{instanceResource},
 }
 
 type settings struct {
@@ -34,10 +34,17 @@ type settings struct {
 }
 
 // A region becomes part of a host name, and a zone part of a header.
-var validLocation = matching(regexp.MustCompile(`^[A-Za-z0-9_-]*$`), "must hold only letters, digits and hyphens, as in dal10")
+var locationForm = regexp.MustCompile(`^[A-Za-z0-9_-]*$`)
+
+func validLocation(written string) error {
+	if !locationForm.MatchString(written) {
+		return errors.New("must hold only letters, digits and hyphens, as in dal10")
+	}
+	return nil
+}
 
 func settingRows() []engine.Row[settings, engine.NoClient] {
-	var t engine.SettingsTable[settings]
+	var t engine.Table[settings, engine.NoClient]
 	return t.Rows(
 		t.String("ibmcloud_api_key", "The API key to sign in with.").Optional().Sensitive().Env("IC_API_KEY", "IBMCLOUD_API_KEY"),
 		t.String("bluemix_api_key", "The old name of `ibmcloud_api_key`.").Optional().Sensitive().

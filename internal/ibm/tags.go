@@ -16,22 +16,22 @@ import (
 
 const (
 	crnsPerSearch = 50
-	// mostTags is both the most that a resource can have and the largest page.
-	mostTags = 1000
+	// MostTags is both the most that a resource can have and the largest page.
+	MostTags = 1000
 )
 
-// refreshTags reads a resource's tags by a search that it shares with others.
+// RefreshTags reads a resource's tags by a search that it shares with others.
 // Search lags behind writes, so the tagging service settles any difference
 // from the tags that are known.
-func (c *client) refreshTags(ctx context.Context, crn string, known []string) ([]string, error) {
+func (c *Client) RefreshTags(ctx context.Context, crn string, known []string) ([]string, error) {
 	found, indexed, err := c.searches.Get(ctx, crn)
-	if err == nil && indexed && sameTags(c.ownTags(found, known), known) {
+	if err == nil && indexed && SameTags(c.OwnTags(found, known), known) {
 		return known, nil
 	}
-	return c.readTags(ctx, crn, known)
+	return c.ReadTags(ctx, crn, known)
 }
 
-func (c *client) searchTags(ctx context.Context, crns []string) (map[string][]string, error) {
+func (c *Client) searchTags(ctx context.Context, crns []string) (map[string][]string, error) {
 	terms := make([]string, len(crns))
 	for i, crn := range crns {
 		terms[i] = "crn:" + strconv.Quote(crn)
@@ -56,11 +56,11 @@ func (c *client) searchTags(ctx context.Context, crns []string) (map[string][]st
 	return found, err
 }
 
-// readTags asks the tagging service, which does not lag.
-func (c *client) readTags(ctx context.Context, crn string, known []string) ([]string, error) {
+// ReadTags asks the tagging service, which does not lag.
+func (c *Client) ReadTags(ctx context.Context, crn string, known []string) ([]string, error) {
 	list, err := call(ctx, "global_tagging.list_tags", func(ctx context.Context) (*globaltaggingv1.TagList, error) {
 		list, _, err := c.tagging.ListTagsWithContext(ctx, &globaltaggingv1.ListTagsOptions{
-			AttachedTo: &crn, TagType: new("user"), Providers: []string{"ghost"}, Limit: new(int64(mostTags)),
+			AttachedTo: &crn, TagType: new("user"), Providers: []string{"ghost"}, Limit: new(int64(MostTags)),
 		})
 		return list, err
 	})
@@ -71,21 +71,21 @@ func (c *client) readTags(ctx context.Context, crn string, known []string) ([]st
 	for _, tag := range values.From(list).Items {
 		tags = append(tags, values.From(tag.Name))
 	}
-	return c.ownTags(tags, known), nil
+	return c.OwnTags(tags, known), nil
 }
 
-// ownTags leaves out the tags of IC_ENV_TAGS, unless they are known as the
+// OwnTags leaves out the tags of IC_ENV_TAGS, unless they are known as the
 // resource's own too.
-func (c *client) ownTags(tags, known []string) []string {
-	return tagsNotIn(tags, tagsNotIn(c.environmentTags, known))
+func (c *Client) OwnTags(tags, known []string) []string {
+	return TagsNotIn(tags, TagsNotIn(c.environmentTags, known))
 }
 
-// retag takes a resource from one set of tags to another.
-func (c *client) retag(ctx context.Context, crn string, from, to []string) error {
+// Retag takes a resource from one set of tags to another.
+func (c *Client) Retag(ctx context.Context, crn string, from, to []string) error {
 	ctx = cloudapi.Repeatable(ctx)
 	resources := []globaltaggingv1.Resource{{ResourceID: &crn}}
-	to = c.withEnvironmentTags(to)
-	if removed := tagsNotIn(from, to); len(removed) > 0 {
+	to = c.WithEnvironmentTags(to)
+	if removed := TagsNotIn(from, to); len(removed) > 0 {
 		if err := writeTags(ctx, "global_tagging.detach_tag", func(ctx context.Context) (*globaltaggingv1.TagResults, error) {
 			results, _, err := c.tagging.DetachTagWithContext(ctx, &globaltaggingv1.DetachTagOptions{Resources: resources, TagNames: removed, TagType: new("user")})
 			return results, err
@@ -93,7 +93,7 @@ func (c *client) retag(ctx context.Context, crn string, from, to []string) error
 			return err
 		}
 	}
-	added := tagsNotIn(to, from)
+	added := TagsNotIn(to, from)
 	if len(added) == 0 {
 		return nil
 	}
@@ -114,17 +114,19 @@ func writeTags(ctx context.Context, operation string, send func(context.Context)
 	return err
 }
 
-func (c *client) withEnvironmentTags(tags []string) []string {
-	return slices.Concat(tags, tagsNotIn(c.environmentTags, tags))
+// WithEnvironmentTags adds the tags of IC_ENV_TAGS.
+func (c *Client) WithEnvironmentTags(tags []string) []string {
+	return slices.Concat(tags, TagsNotIn(c.environmentTags, tags))
 }
 
-// tagsNotIn returns those of tags that others lacks. Tags have no case.
-func tagsNotIn(tags, others []string) []string {
+// TagsNotIn returns those of tags that others lacks. Tags have no case.
+func TagsNotIn(tags, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
 		return slices.ContainsFunc(others, func(other string) bool { return strings.EqualFold(tag, other) })
 	})
 }
 
-func sameTags(a, b []string) bool {
-	return len(tagsNotIn(a, b))+len(tagsNotIn(b, a)) == 0
+// SameTags ignores order and case.
+func SameTags(a, b []string) bool {
+	return len(TagsNotIn(a, b))+len(TagsNotIn(b, a)) == 0
 }

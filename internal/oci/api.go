@@ -15,40 +15,40 @@ import (
 // api is every call that the provider makes. It holds the SDK's methods and not
 // its clients, which lets the linker drop their hundreds of other operations.
 type api struct {
-	launchInstance            operation[core.LaunchInstanceRequest, core.LaunchInstanceResponse]
-	getInstance               operation[core.GetInstanceRequest, core.GetInstanceResponse]
-	listInstances             operation[core.ListInstancesRequest, core.ListInstancesResponse]
-	listShapes                operation[core.ListShapesRequest, core.ListShapesResponse]
-	updateInstance            operation[core.UpdateInstanceRequest, core.UpdateInstanceResponse]
-	instanceAction            operation[core.InstanceActionRequest, core.InstanceActionResponse]
-	changeInstanceCompartment operation[core.ChangeInstanceCompartmentRequest, core.ChangeInstanceCompartmentResponse]
-	terminateInstance         operation[core.TerminateInstanceRequest, core.TerminateInstanceResponse]
-	listVNICAttachments       operation[core.ListVnicAttachmentsRequest, core.ListVnicAttachmentsResponse]
-	listBootVolumeAttachments operation[core.ListBootVolumeAttachmentsRequest, core.ListBootVolumeAttachmentsResponse]
+	LaunchInstance            operation[core.LaunchInstanceRequest, core.LaunchInstanceResponse]
+	GetInstance               operation[core.GetInstanceRequest, core.GetInstanceResponse]
+	ListInstances             operation[core.ListInstancesRequest, core.ListInstancesResponse]
+	ListShapes                operation[core.ListShapesRequest, core.ListShapesResponse]
+	UpdateInstance            operation[core.UpdateInstanceRequest, core.UpdateInstanceResponse]
+	InstanceAction            operation[core.InstanceActionRequest, core.InstanceActionResponse]
+	ChangeInstanceCompartment operation[core.ChangeInstanceCompartmentRequest, core.ChangeInstanceCompartmentResponse]
+	TerminateInstance         operation[core.TerminateInstanceRequest, core.TerminateInstanceResponse]
+	ListVNICAttachments       operation[core.ListVnicAttachmentsRequest, core.ListVnicAttachmentsResponse]
+	ListBootVolumeAttachments operation[core.ListBootVolumeAttachmentsRequest, core.ListBootVolumeAttachmentsResponse]
 
-	getVNIC              operation[core.GetVnicRequest, core.GetVnicResponse]
-	updateVNIC           operation[core.UpdateVnicRequest, core.UpdateVnicResponse]
-	listPrivateIPs       operation[core.ListPrivateIpsRequest, core.ListPrivateIpsResponse]
-	createPublicIP       operation[core.CreatePublicIpRequest, core.CreatePublicIpResponse]
-	getPublicIPByAddress operation[core.GetPublicIpByIpAddressRequest, core.GetPublicIpByIpAddressResponse]
-	deletePublicIP       operation[core.DeletePublicIpRequest, core.DeletePublicIpResponse]
+	GetVNIC              operation[core.GetVnicRequest, core.GetVnicResponse]
+	UpdateVNIC           operation[core.UpdateVnicRequest, core.UpdateVnicResponse]
+	ListPrivateIPs       operation[core.ListPrivateIpsRequest, core.ListPrivateIpsResponse]
+	CreatePublicIP       operation[core.CreatePublicIpRequest, core.CreatePublicIpResponse]
+	GetPublicIPByAddress operation[core.GetPublicIpByIpAddressRequest, core.GetPublicIpByIpAddressResponse]
+	DeletePublicIP       operation[core.DeletePublicIpRequest, core.DeletePublicIpResponse]
 
-	getBootVolume          operation[core.GetBootVolumeRequest, core.GetBootVolumeResponse]
-	listBootVolumes        operation[core.ListBootVolumesRequest, core.ListBootVolumesResponse]
-	updateBootVolume       operation[core.UpdateBootVolumeRequest, core.UpdateBootVolumeResponse]
-	updateBootVolumeKMSKey operation[core.UpdateBootVolumeKmsKeyRequest, core.UpdateBootVolumeKmsKeyResponse]
-	deleteBootVolumeKMSKey operation[core.DeleteBootVolumeKmsKeyRequest, core.DeleteBootVolumeKmsKeyResponse]
+	GetBootVolume          operation[core.GetBootVolumeRequest, core.GetBootVolumeResponse]
+	ListBootVolumes        operation[core.ListBootVolumesRequest, core.ListBootVolumesResponse]
+	UpdateBootVolume       operation[core.UpdateBootVolumeRequest, core.UpdateBootVolumeResponse]
+	UpdateBootVolumeKMSKey operation[core.UpdateBootVolumeKmsKeyRequest, core.UpdateBootVolumeKmsKeyResponse]
+	DeleteBootVolumeKMSKey operation[core.DeleteBootVolumeKmsKeyRequest, core.DeleteBootVolumeKmsKeyResponse]
 
-	getComputeWork        operation[workrequests.GetWorkRequestRequest, workrequests.GetWorkRequestResponse]
-	listComputeWorkErrors operation[workrequests.ListWorkRequestErrorsRequest, workrequests.ListWorkRequestErrorsResponse]
+	GetComputeWork        operation[workrequests.GetWorkRequestRequest, workrequests.GetWorkRequestResponse]
+	ListComputeWorkErrors operation[workrequests.ListWorkRequestErrorsRequest, workrequests.ListWorkRequestErrorsResponse]
 
-	installAddon        operation[oke.InstallAddonRequest, oke.InstallAddonResponse]
-	getAddon            operation[oke.GetAddonRequest, oke.GetAddonResponse]
-	listAddons          operation[oke.ListAddonsRequest, oke.ListAddonsResponse]
-	updateAddon         operation[oke.UpdateAddonRequest, oke.UpdateAddonResponse]
-	disableAddon        operation[oke.DisableAddonRequest, oke.DisableAddonResponse]
-	getAddonWork        operation[oke.GetWorkRequestRequest, oke.GetWorkRequestResponse]
-	listAddonWorkErrors operation[oke.ListWorkRequestErrorsRequest, oke.ListWorkRequestErrorsResponse]
+	InstallAddon        operation[oke.InstallAddonRequest, oke.InstallAddonResponse]
+	GetAddon            operation[oke.GetAddonRequest, oke.GetAddonResponse]
+	ListAddons          operation[oke.ListAddonsRequest, oke.ListAddonsResponse]
+	UpdateAddon         operation[oke.UpdateAddonRequest, oke.UpdateAddonResponse]
+	DisableAddon        operation[oke.DisableAddonRequest, oke.DisableAddonResponse]
+	GetAddonWork        operation[oke.GetWorkRequestRequest, oke.GetWorkRequestResponse]
+	ListAddonWorkErrors operation[oke.ListWorkRequestErrorsRequest, oke.ListWorkRequestErrorsResponse]
 }
 
 func (s settings) api(credentials common.ConfigurationProvider, retry retryPolicy, process engine.Process) (api, error) {
@@ -81,39 +81,39 @@ func (s settings) api(credentials common.ConfigurationProvider, retry retryPolic
 	direct(&clusters.BaseClient, "oci_containerengine.ContainerEngineClient")
 
 	return api{
-		launchInstance:            bind(retry, "LaunchInstance", compute.LaunchInstance),
-		getInstance:               bind(retry, "GetInstance", compute.GetInstance),
-		listInstances:             bind(retry, "ListInstances", compute.ListInstances),
-		listShapes:                bind(retry, "ListShapes", compute.ListShapes),
-		updateInstance:            bind(retry, "UpdateInstance", compute.UpdateInstance),
-		instanceAction:            bind(retry, "InstanceAction", compute.InstanceAction),
-		changeInstanceCompartment: bind(retry, "ChangeInstanceCompartment", compute.ChangeInstanceCompartment),
-		terminateInstance:         bind(retry, "TerminateInstance", compute.TerminateInstance),
-		listVNICAttachments:       bind(retry, "ListVnicAttachments", compute.ListVnicAttachments),
-		listBootVolumeAttachments: bind(retry, "ListBootVolumeAttachments", compute.ListBootVolumeAttachments),
+		LaunchInstance:            bind(retry, "LaunchInstance", compute.LaunchInstance),
+		GetInstance:               bind(retry, "GetInstance", compute.GetInstance),
+		ListInstances:             bind(retry, "ListInstances", compute.ListInstances),
+		ListShapes:                bind(retry, "ListShapes", compute.ListShapes),
+		UpdateInstance:            bind(retry, "UpdateInstance", compute.UpdateInstance),
+		InstanceAction:            bind(retry, "InstanceAction", compute.InstanceAction),
+		ChangeInstanceCompartment: bind(retry, "ChangeInstanceCompartment", compute.ChangeInstanceCompartment),
+		TerminateInstance:         bind(retry, "TerminateInstance", compute.TerminateInstance),
+		ListVNICAttachments:       bind(retry, "ListVnicAttachments", compute.ListVnicAttachments),
+		ListBootVolumeAttachments: bind(retry, "ListBootVolumeAttachments", compute.ListBootVolumeAttachments),
 
-		getVNIC:              bind(retry, "GetVnic", network.GetVnic),
-		updateVNIC:           bind(retry, "UpdateVnic", network.UpdateVnic),
-		listPrivateIPs:       bind(retry, "ListPrivateIps", network.ListPrivateIps),
-		createPublicIP:       bind(retry, "CreatePublicIp", network.CreatePublicIp),
-		getPublicIPByAddress: bind(retry, "GetPublicIpByIpAddress", network.GetPublicIpByIpAddress),
-		deletePublicIP:       bind(retry, "DeletePublicIp", network.DeletePublicIp),
+		GetVNIC:              bind(retry, "GetVnic", network.GetVnic),
+		UpdateVNIC:           bind(retry, "UpdateVnic", network.UpdateVnic),
+		ListPrivateIPs:       bind(retry, "ListPrivateIps", network.ListPrivateIps),
+		CreatePublicIP:       bind(retry, "CreatePublicIp", network.CreatePublicIp),
+		GetPublicIPByAddress: bind(retry, "GetPublicIpByIpAddress", network.GetPublicIpByIpAddress),
+		DeletePublicIP:       bind(retry, "DeletePublicIp", network.DeletePublicIp),
 
-		getBootVolume:          bind(retry, "GetBootVolume", storage.GetBootVolume),
-		listBootVolumes:        bind(retry, "ListBootVolumes", storage.ListBootVolumes),
-		updateBootVolume:       bind(retry, "UpdateBootVolume", storage.UpdateBootVolume),
-		updateBootVolumeKMSKey: bind(retry, "UpdateBootVolumeKmsKey", storage.UpdateBootVolumeKmsKey),
-		deleteBootVolumeKMSKey: bind(retry, "DeleteBootVolumeKmsKey", storage.DeleteBootVolumeKmsKey),
+		GetBootVolume:          bind(retry, "GetBootVolume", storage.GetBootVolume),
+		ListBootVolumes:        bind(retry, "ListBootVolumes", storage.ListBootVolumes),
+		UpdateBootVolume:       bind(retry, "UpdateBootVolume", storage.UpdateBootVolume),
+		UpdateBootVolumeKMSKey: bind(retry, "UpdateBootVolumeKmsKey", storage.UpdateBootVolumeKmsKey),
+		DeleteBootVolumeKMSKey: bind(retry, "DeleteBootVolumeKmsKey", storage.DeleteBootVolumeKmsKey),
 
-		getComputeWork:        bind(retry, "GetWorkRequest", work.GetWorkRequest),
-		listComputeWorkErrors: bind(retry, "ListWorkRequestErrors", work.ListWorkRequestErrors),
+		GetComputeWork:        bind(retry, "GetWorkRequest", work.GetWorkRequest),
+		ListComputeWorkErrors: bind(retry, "ListWorkRequestErrors", work.ListWorkRequestErrors),
 
-		installAddon:        bind(retry, "InstallAddon", clusters.InstallAddon),
-		getAddon:            bind(retry, "GetAddon", clusters.GetAddon),
-		listAddons:          bind(retry, "ListAddons", clusters.ListAddons),
-		updateAddon:         bind(retry, "UpdateAddon", clusters.UpdateAddon),
-		disableAddon:        bind(retry, "DisableAddon", clusters.DisableAddon),
-		getAddonWork:        bind(retry, "GetWorkRequest", clusters.GetWorkRequest),
-		listAddonWorkErrors: bind(retry, "ListWorkRequestErrors", clusters.ListWorkRequestErrors),
+		InstallAddon:        bind(retry, "InstallAddon", clusters.InstallAddon),
+		GetAddon:            bind(retry, "GetAddon", clusters.GetAddon),
+		ListAddons:          bind(retry, "ListAddons", clusters.ListAddons),
+		UpdateAddon:         bind(retry, "UpdateAddon", clusters.UpdateAddon),
+		DisableAddon:        bind(retry, "DisableAddon", clusters.DisableAddon),
+		GetAddonWork:        bind(retry, "GetWorkRequest", clusters.GetWorkRequest),
+		ListAddonWorkErrors: bind(retry, "ListWorkRequestErrors", clusters.ListWorkRequestErrors),
 	}, nil
 }

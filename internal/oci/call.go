@@ -29,7 +29,7 @@ func bind[Request, Response any](policy retryPolicy, name string, send func(cont
 		// The SDK races with itself when its context ends, so only the dispatcher sees the end.
 		sdkCtx := context.WithValue(context.WithoutCancel(ctx), callKey{}, callInfo{name, ctx, graceful})
 		var (
-			start                time.Time
+			paused               time.Duration
 			doubt, afterNotFound bool
 		)
 		for retries := 0; ; retries++ {
@@ -38,12 +38,12 @@ func bind[Request, Response any](policy retryPolicy, name string, send func(cont
 				return response, nil
 			}
 			err = convert(name, err)
-			// Patience runs from the first failure, and a not-found's few retries use none of it.
-			if retries == 0 || retries <= notFoundRetries && afterNotFound {
-				start = time.Now()
+			// Only pauses use up the patience, and those of a not-found's few retries do not.
+			if afterNotFound && retries <= notFoundRetries {
+				paused = 0
 			}
-			afterNotFound = isNotFound(err)
-			pause, again := policy.pause(err, retries, time.Since(start))
+			afterNotFound = IsNotFound(err)
+			pause, again := policy.pause(err, retries, paused)
 			if doubt = doubt || cloudapi.MayHaveHappened(err); doubt {
 				err = inDoubt{err}
 			}
@@ -52,6 +52,7 @@ func bind[Request, Response any](policy retryPolicy, name string, send func(cont
 			}
 			select {
 			case <-time.After(pause):
+				paused += pause
 			case <-ctx.Done():
 				return response, fmt.Errorf("%w; stopped retrying: %w", err, ctx.Err())
 			}
@@ -64,7 +65,8 @@ type inDoubt struct{ error }
 
 func (d inDoubt) Unwrap() error { return d.error }
 
-func mayHaveHappened(err error) bool { return errors.As(err, new(inDoubt)) }
+// MayHaveHappened reports whether a call that failed may have taken effect.
+func MayHaveHappened(err error) bool { return errors.As(err, new(inDoubt)) }
 
 func convert(name string, err error) error {
 	failure, answered := common.IsServiceError(err)
@@ -86,10 +88,11 @@ func convert(name string, err error) error {
 	return converted
 }
 
-func isNotFound(err error) bool { return cloudapi.HasStatus(err, http.StatusNotFound) }
+// IsNotFound reports a 404, which OCI also gives for a missing permission.
+func IsNotFound(err error) bool { return cloudapi.HasStatus(err, http.StatusNotFound) }
 
-// retryToken lets the service recognise the retries of one write.
-func retryToken() *string { return new(common.RetryToken()) }
+// RetryToken lets the service recognise the retries of one write.
+func RetryToken() *string { return new(common.RetryToken()) }
 
 type callKey struct{}
 
@@ -119,8 +122,8 @@ func (d dispatcher) Do(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-// allPages collects a list. The function reads one page and returns the next one's token.
-func allPages[Row any](read func(page *string) ([]Row, *string, error)) (all []Row, err error) {
+// AllPages collects a list. The function reads one page and returns the next one's token.
+func AllPages[Row any](read func(page *string) ([]Row, *string, error)) (all []Row, err error) {
 	var page *string
 	for {
 		var rows []Row

@@ -1,29 +1,21 @@
-// Package oci serves oci_core_instance and oci_containerengine_addon.
+// Package oci is the client of Oracle Cloud Infrastructure: its settings, credentials,
+// retries and calls. The resources are in the packages below it.
 package oci
 
 import (
-	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/oracle/oci-go-sdk/v65/common"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
-// Cloud is the provider's oci block and its resources.
-var Cloud = engine.Cloud[settings, *client]{
+// Cloud is the provider's oci block.
+var Cloud = engine.Cloud[settings, *Client]{
 	Name:        "oci",
 	Description: "Settings for Oracle Cloud Infrastructure.",
 	Settings:    settingRows(),
 	Connect:     connect,
-	Resources:   []engine.ResourceOf[*client]{instanceResource(), addonResource()},
 }
 
 type settings struct {
@@ -45,12 +37,12 @@ type settings struct {
 }
 
 func settingRows() []engine.Row[settings, engine.NoClient] {
-	var t engine.SettingsTable[settings]
+	var t engine.Table[settings, engine.NoClient]
 	text := func(name, doc string) engine.Row[settings, engine.NoClient] {
 		return t.String(name, doc).Optional().Env(variables(name)...)
 	}
 	return t.Rows(
-		text("auth", "How to sign in, in any case. The default is `ApiKey`.").SameIf(strings.EqualFold).OneOf(orEmpty(authModes...)...),
+		text("auth", "How to sign in, in any case. The default is `ApiKey`.").SameText(strings.EqualFold).OneOf(append([]string{""}, authModes...)...),
 		text("region", "The region, such as `us-phoenix-1`."),
 		text("tenancy_ocid", "The tenancy of the API key."),
 		text("user_ocid", "The user of the API key."),
@@ -67,7 +59,7 @@ func settingRows() []engine.Row[settings, engine.NoClient] {
 		t.Strings("ignore_defined_tags", "Defined tags, as `Namespace.key`, that stay on an instance and its VNIC "+
 			"unless the configuration names them. `Oracle-Tags.*` always do.").Optional().MaxItems(100),
 		t.Bool("dual_stack_endpoint_enabled", "Whether to use the endpoints that also speak IPv6, where a service has one.").Optional(),
-		t.String("endpoint", "A URL that takes every OCI call. It outranks `CLIENT_HOST_OVERRIDES`.").Optional().ValidOrEmpty(validEndpoint),
+		t.String("endpoint", "A URL that takes every OCI call. It outranks `CLIENT_HOST_OVERRIDES`.").Optional().Valid(validEndpoint),
 	)
 }
 
@@ -83,84 +75,4 @@ func validEndpoint(endpoint string) error {
 		return nil
 	}
 	return errors.New("must be a URL with a host and no path, such as https://oci.example.com:8443")
-}
-
-// client is what the resources share within one run.
-type client struct {
-	api
-	listings
-	tenancy     string
-	region      common.Region
-	ignoredTags []string
-}
-
-func connect(_ context.Context, s *settings, process engine.Process) (*client, error) {
-	credentials, err := s.credentials(process.Getenv)
-	if err != nil {
-		return nil, err
-	}
-	if s.Region != "" {
-		credentials = inRegion{credentials, s.Region}
-	}
-	retry := retryPolicy{disabled: s.DisableAutoRetries}
-	if s.RetryDurationSeconds != nil {
-		retry.patience = new(time.Duration(*s.RetryDurationSeconds) * time.Second)
-	}
-	if s.RetriesConfigFile != "" {
-		if retry.byStatus, err = readRetryRules(environment(process.Getenv).expandHome(s.RetriesConfigFile)); err != nil {
-			return nil, err
-		}
-	}
-
-	tenancy, tenancyErr := credentials.TenancyOCID()
-	region, regionErr := credentials.Region()
-	calls, err := s.api(credentials, retry, process)
-	if err = cmp.Or(err, tenancyErr, regionErr); err != nil {
-		return nil, fmt.Errorf("signing in with auth = %q: %w", cmp.Or(s.Auth, authAPIKey), err)
-	}
-	region, _, _ = strings.Cut(region, ".") // A region may carry its realm's domain.
-	c := &client{api: calls, tenancy: tenancy, region: common.StringToRegion(region), ignoredTags: s.IgnoreDefinedTags}
-	c.listings = c.newListings()
-	return c, nil
-}
-
-// checkRegion refuses an OCID of another region. Compartments span regions, so
-// a list there would succeed and make the resource look gone.
-func (c *client) checkRegion(ocid string) error {
-	parts := strings.Split(ocid, ".")
-	if len(parts) < 5 || parts[3] == "" || parts[3] == string(c.region) {
-		return nil
-	}
-	region := common.StringToRegion(parts[3])
-	// A key that the SDK does not know may be the client's own region.
-	if _, err := region.RealmID(); err == nil && region != c.region {
-		return engine.WrongScope("region", string(region), string(c.region), "region")
-	}
-	return nil
-}
-
-// unconfirmed is the error for a not-found that no list could confirm.
-func (c *client) unconfirmed(holder string, notFound, listErr error) error {
-	return fmt.Errorf("%w. That does not prove it gone, because credentials of tenancy %s cannot list %s: %w. "+
-		"If that is in another tenancy, set tenancy_ocid or config_file_profile as for the provider that created it. "+
-		"If it was deleted, drop the resource with `terraform state rm`", notFound, c.tenancy, holder, listErr)
-}
-
-// environment reads the provider's environment variables.
-type environment func(name string) string
-
-func (env environment) expandHome(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~"); ok {
-		return filepath.Join(cmp.Or(env("HOME"), env("USERPROFILE")), rest)
-	}
-	return path
-}
-
-// configFile finds the file of profiles as the SDK does.
-func (env environment) configFile() string {
-	usual := env.expandHome("~/.oci/config")
-	if _, err := os.Stat(usual); err != nil {
-		return cmp.Or(env("OCI_CONFIG_FILE"), usual)
-	}
-	return usual
 }

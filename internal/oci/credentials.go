@@ -155,3 +155,32 @@ type inRegion struct {
 }
 
 func (p inRegion) Region() (string, error) { return p.region, nil }
+
+// environment reads the provider's environment variables.
+type environment func(name string) string
+
+func (env environment) expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~"); ok {
+		return filepath.Join(cmp.Or(env("HOME"), env("USERPROFILE")), rest)
+	}
+	return path
+}
+
+// configFile finds the file of profiles as the SDK does.
+func (env environment) configFile() string {
+	usual := env.expandHome("~/.oci/config")
+	if _, err := os.Stat(usual); err != nil {
+		return cmp.Or(env("OCI_CONFIG_FILE"), usual)
+	}
+	return usual
+}
+
+// canonical returns the API's spelling of a word that is matched without case.
+func canonical(word string, spellings ...string) string {
+	for _, spelling := range spellings {
+		if strings.EqualFold(word, spelling) {
+			return spelling
+		}
+	}
+	return word
+}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest/ocitest"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/ocisim"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/tfcli"
 )
@@ -52,24 +53,24 @@ func crosscheckBodies(t *testing.T) map[string]string {
 	t.Helper()
 	// Upstream never settles on a VNIC's defined tags, or on a key in another case.
 	settling := strings.NewReplacer(`defined_tags = { "Operations.Team" = "web" }`, "", "operations.team", "Operations.Team")
-	richBody, err := acctest.Overlay(instances.Base, settling.Replace(rich))
+	richBody, err := acctest.Overlay(instances.Base, settling.Replace(ocitest.Rich))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return map[string]string{
 		"oci_core_instance.seed":  acctest.FixtureBody(t, instanceFixture+"main.tf"),
 		"oci_core_instance.rich":  richBody,
-		"oci_core_instance.plain": placed + fixedShape + quoted("image", imageOne) + "\n" + quoted("subnet_id", subnet),
-		"oci_core_instance.metal": lines(placed, `shape = "BM.Standard.E4.128"`, `state = "STOPPED"`, `ipxe_script = "#!ipxe"`,
-			"compute_cluster_id = "+ocid("computecluster", "one"), "is_pv_encryption_in_transit_enabled = true",
-			fromImage("ocid1.image.oc1.phx.windows", quoted("kms_key_id", keyOne), "boot_volume_vpus_per_gb = 20"),
-			vnic("assign_public_ip = false", "assign_private_dns_record = false", "assign_ipv6ip = true",
+		"oci_core_instance.plain": ocitest.Placed + ocitest.FixedShape + quoted("image", ocitest.ImageOne) + "\n" + quoted("subnet_id", ocitest.Subnet),
+		"oci_core_instance.metal": ocitest.Lines(ocitest.Placed, `shape = "BM.Standard.E4.128"`, `state = "STOPPED"`, `ipxe_script = "#!ipxe"`,
+			"compute_cluster_id = "+ocitest.OCID("computecluster", "one"), "is_pv_encryption_in_transit_enabled = true",
+			ocitest.FromImage("ocid1.image.oc1.phx.windows", quoted("kms_key_id", ocitest.KeyOne), "boot_volume_vpus_per_gb = 20"),
+			ocitest.VNIC("assign_public_ip = false", "assign_private_dns_record = false", "assign_ipv6ip = true",
 				block("ipv6address_ipv6subnet_cidr_pair_details", `ipv6address = "2001:db8::1"`)),
 			block("platform_config", `type = "AMD_MILAN_BM"`, `numa_nodes_per_socket = "NPS2"`, "are_virtual_instructions_enabled = false"),
 			block("licensing_configs", `type = "WINDOWS"`, `license_type = "BRING_YOUR_OWN_LICENSE"`),
 			block("availability_config", "is_live_migration_preferred = false"),
 			block("preemptible_instance_config", block("preemption_action", `type = "TERMINATE"`)),
-			block("placement_constraint_details", `type = "HOST_GROUP"`, "compute_host_group_id = "+ocid("computehostgroup", "one")),
+			block("placement_constraint_details", `type = "HOST_GROUP"`, "compute_host_group_id = "+ocitest.OCID("computehostgroup", "one")),
 			block("launch_volume_attachments", `type = "iscsi"`,
 				block("launch_create_volume_details", `volume_creation_type = "ATTRIBUTES"`, "size_in_gbs = 50")),
 		),
@@ -154,8 +155,8 @@ func (n nestedType) plain() any {
 }
 
 // types returns the type of each attribute and the nesting of each block, by path.
-func (b schemaBlock) types(prefix string) facts {
-	types := facts{}
+func (b schemaBlock) types(prefix string) acctest.Facts {
+	types := acctest.Facts{}
 	for name, attribute := range b.Attributes {
 		if attribute.NestedType != nil {
 			attribute.Type = attribute.NestedType.plain()
@@ -183,7 +184,7 @@ func TestCrosscheckOCI_schemas(t *testing.T) {
 		t.Fatalf("reading the schemas: %v", err)
 	}
 
-	newerThanUpstream := map[string]facts{instances.Type: {
+	newerThanUpstream := map[string]acctest.Facts{instances.Type: {
 		"create_vnic_details.private_ip_id":                                   "string",
 		"create_vnic_details.ipv6address_ipv6subnet_cidr_pair_details.ipv6id": "string",
 		"shape_config.local_volume_size_in_gbs":                               "number",

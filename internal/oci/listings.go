@@ -2,6 +2,7 @@ package oci
 
 import (
 	"context"
+	"slices"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
@@ -9,29 +10,29 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 )
 
-// zone is the scope of a list of boot volume attachments.
-type zone struct{ compartment, domain string }
+// Zone is the scope of a list of boot volume attachments.
+type Zone struct{ Compartment, Domain string }
 
-// listings answer four of the five reads of a refresh from lists of a whole
+// Listings answer four of the five reads of a refresh from lists of a whole
 // compartment. There is no list of VNICs.
-type listings struct {
-	instances       *batch.Listing[string, string, []core.Instance]
-	vnicAttachments *batch.Listing[string, string, []core.VnicAttachment]
-	diskAttachments *batch.Listing[zone, string, []core.BootVolumeAttachment]
-	disks           *batch.Listing[string, string, []core.BootVolume]
+type Listings struct {
+	Instances       *batch.Listing[string, string, []core.Instance]
+	VNICAttachments *batch.Listing[string, string, []core.VnicAttachment]
+	DiskAttachments *batch.Listing[Zone, string, []core.BootVolumeAttachment]
+	Disks           *batch.Listing[string, string, []core.BootVolume]
 }
 
-func (c *client) newListings() listings {
-	return listings{
-		instances: listing(c.instancePage, func(row core.Instance) *string { return row.Id }),
-		vnicAttachments: listing(func(ctx context.Context, compartment string, page *string) ([]core.VnicAttachment, *string, error) {
-			return c.vnicAttachmentPage(ctx, compartment, "", page)
+func (c *Client) newListings() Listings {
+	return Listings{
+		Instances: listing(c.InstancePage, func(row core.Instance) *string { return row.Id }),
+		VNICAttachments: listing(func(ctx context.Context, compartment string, page *string) ([]core.VnicAttachment, *string, error) {
+			return c.VNICAttachmentPage(ctx, compartment, "", page)
 		}, func(row core.VnicAttachment) *string { return row.InstanceId }),
-		diskAttachments: listing(func(ctx context.Context, in zone, page *string) ([]core.BootVolumeAttachment, *string, error) {
-			return c.diskAttachmentPage(ctx, in, "", page)
+		DiskAttachments: listing(func(ctx context.Context, in Zone, page *string) ([]core.BootVolumeAttachment, *string, error) {
+			return c.DiskAttachmentPage(ctx, in, "", page)
 		}, func(row core.BootVolumeAttachment) *string { return row.InstanceId }),
-		disks: listing(func(ctx context.Context, compartment string, page *string) ([]core.BootVolume, *string, error) {
-			got, err := c.listBootVolumes(ctx, core.ListBootVolumesRequest{CompartmentId: &compartment, Page: page})
+		Disks: listing(func(ctx context.Context, compartment string, page *string) ([]core.BootVolume, *string, error) {
+			got, err := c.ListBootVolumes(ctx, core.ListBootVolumesRequest{CompartmentId: &compartment, Page: page})
 			return got.Items, got.OpcNextPage, err
 		}, func(row core.BootVolume) *string { return row.Id }),
 	}
@@ -49,11 +50,26 @@ func listing[Scope comparable, Row any](read func(context.Context, Scope, *strin
 	})
 }
 
-// listed returns the rows that a list has for an id. Only a refresh may use one.
-func listed[Scope comparable, Row any](ctx context.Context, op *instanceOp, list *batch.Listing[Scope, string, []Row], scope Scope, id string) []Row {
-	if !op.Refreshing() {
-		return nil
-	}
-	rows, _ := list.Lookup(ctx, scope, id)
-	return rows
+// InstancePage lists the instances of a compartment.
+func (c *Client) InstancePage(ctx context.Context, compartment string, page *string) ([]core.Instance, *string, error) {
+	got, err := c.ListInstances(ctx, core.ListInstancesRequest{CompartmentId: &compartment, Page: page})
+	return got.Items, got.OpcNextPage, err
+}
+
+// VNICAttachmentPage lists the attached VNICs of one instance, or with "" of all.
+func (c *Client) VNICAttachmentPage(ctx context.Context, compartment, id string, page *string) ([]core.VnicAttachment, *string, error) {
+	got, err := c.ListVNICAttachments(ctx, core.ListVnicAttachmentsRequest{CompartmentId: &compartment, InstanceId: values.IfSet(id), Page: page})
+	return slices.DeleteFunc(got.Items, func(row core.VnicAttachment) bool {
+		return row.LifecycleState != core.VnicAttachmentLifecycleStateAttached || row.VnicId == nil
+	}), got.OpcNextPage, err
+}
+
+// DiskAttachmentPage lists the attached boot volume of one instance, or with "" of all.
+func (c *Client) DiskAttachmentPage(ctx context.Context, in Zone, id string, page *string) ([]core.BootVolumeAttachment, *string, error) {
+	got, err := c.ListBootVolumeAttachments(ctx, core.ListBootVolumeAttachmentsRequest{
+		CompartmentId: &in.Compartment, AvailabilityDomain: &in.Domain, InstanceId: values.IfSet(id), Page: page,
+	})
+	return slices.DeleteFunc(got.Items, func(row core.BootVolumeAttachment) bool {
+		return row.LifecycleState != core.BootVolumeAttachmentLifecycleStateAttached || row.BootVolumeId == nil
+	}), got.OpcNextPage, err
 }

@@ -54,10 +54,10 @@ func readRetryRules(path string) (rules map[int]retryRule, err error) {
 }
 
 // pause returns how long to wait before a call that failed with err is sent
-// again, or false if it is not to be.
-func (p retryPolicy) pause(err error, retries int, elapsed time.Duration) (time.Duration, bool) {
+// again, or false if it is not to be. Paused is the sum of the earlier pauses.
+func (p retryPolicy) pause(err error, retries int, paused time.Duration) (time.Duration, bool) {
 	patience, first := p.limits(err, retries)
-	if elapsed >= patience {
+	if paused >= patience {
 		return 0, false
 	}
 	backoff := min(firstPause<<min(retries, 10), longestPause)
@@ -65,7 +65,7 @@ func (p retryPolicy) pause(err error, retries int, elapsed time.Duration) (time.
 	if retries == 0 {
 		pause = max(pause, first)
 	}
-	return min(pause, patience-elapsed), true
+	return min(pause, patience-paused), true
 }
 
 func (p retryPolicy) limits(err error, retries int) (patience, first time.Duration) {

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest/ocitest"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/ocisim"
 )
 
@@ -44,7 +45,7 @@ func TestAccOCI_apiKeyInTheBlock(t *testing.T) {
 	t.Parallel()
 	s, home := withoutCredentials(t)
 	write(t, filepath.Join(home, "key.pem"), encryptedKey(t, "sesame"))
-	identity := lines(quoted("region", ocisim.Region), quoted("tenancy_ocid", ocisim.Tenancy), quoted("user_ocid", ocisim.User), quoted("fingerprint", ocisim.Fingerprint))
+	identity := ocitest.Lines(quoted("region", ocisim.Region), quoted("tenancy_ocid", ocisim.Tenancy), quoted("user_ocid", ocisim.User), quoted("fingerprint", ocisim.Fingerprint))
 
 	s.Provider = block("oci", identity, `auth = "apikey"`, `private_key_path = "~/key.pem"`, `private_key_password = "sesame"`)
 	s.Apply("")
@@ -98,7 +99,7 @@ func TestAccOCI_profiles(t *testing.T) {
 	write(t, key, ocisim.KeyPEM())
 	write(t, token, "session")
 	s.Cloud.AcceptToken("session", &ocisim.Key().PublicKey)
-	write(t, filepath.Join(home, ".oci", "config"), lines(
+	write(t, filepath.Join(home, ".oci", "config"), ocitest.Lines(
 		"[DEFAULT]", "tenancy="+ocisim.Tenancy, "user="+ocisim.User, "fingerprint="+ocisim.Fingerprint, "region="+ocisim.Region, "key_file="+key,
 		"[other]", "tenancy="+ocisim.OtherTenancy,
 		"[session]", "tenancy="+ocisim.Tenancy, "fingerprint=00", "key_file="+key, "security_token_file="+token,
@@ -198,11 +199,11 @@ func TestAccOCI_principals(t *testing.T) {
 	certificate := serveIdentity(t, s.Cloud)
 	signIn := func(mode string) *acctest.Outcome {
 		s.Provider = block("oci", quoted("auth", mode), quoted("region", ocisim.Region))
-		return s.Import(coreDNS)
+		return s.Import(ocitest.CoreDNS)
 	}
 	wantSuccess := func(mode string) {
 		t.Helper()
-		if outcome := signIn(mode); s.ID() != coreDNS {
+		if outcome := signIn(mode); s.ID() != ocitest.CoreDNS {
 			t.Errorf("%s failed: %v", mode, outcome.Errors)
 		} else {
 			wantSignedWith(t, outcome, securityToken())

@@ -12,15 +12,15 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 )
 
-// awaitComputeWork waits for the work requests that a response header lists.
-func (c *client) awaitComputeWork(ctx context.Context, header *string) error {
+// AwaitComputeWork waits for the work requests that a response header lists.
+func (c *Client) AwaitComputeWork(ctx context.Context, header *string) error {
 	for _, id := range strings.Fields(strings.ReplaceAll(values.From(header), ",", " ")) {
 		err := wait.Until(ctx, "work request "+id, func(ctx context.Context) (string, error) {
-			work, err := c.getComputeWork(ctx, workrequests.GetWorkRequestRequest{WorkRequestId: &id})
+			work, err := c.GetComputeWork(ctx, workrequests.GetWorkRequestRequest{WorkRequestId: &id})
 			if err != nil {
 				return "", err
 			}
-			return workProgress(string(work.Status), func() string { return c.computeWorkErrors(ctx, id) })
+			return workProgress(string(work.Status), func() string { return c.ComputeWorkErrors(ctx, id) })
 		})
 		if err != nil {
 			return err
@@ -29,22 +29,23 @@ func (c *client) awaitComputeWork(ctx context.Context, header *string) error {
 	return nil
 }
 
-func (c *client) computeWorkErrors(ctx context.Context, id string) string {
-	listed, err := c.listComputeWorkErrors(ctx, workrequests.ListWorkRequestErrorsRequest{WorkRequestId: &id})
+// ComputeWorkErrors says why a work request failed.
+func (c *Client) ComputeWorkErrors(ctx context.Context, id string) string {
+	listed, err := c.ListComputeWorkErrors(ctx, workrequests.ListWorkRequestErrorsRequest{WorkRequestId: &id})
 	return workErrors(listed.Items, err, func(e workrequests.WorkRequestError) (code, message *string) { return e.Code, e.Message })
 }
 
-// awaitAddonWork waits for a work request of Container Engine. It shows each
+// AwaitAddonWork waits for a work request of Container Engine. It shows each
 // answer to seen.
-func (c *client) awaitAddonWork(ctx context.Context, id *string, seen func(oke.WorkRequest)) error {
+func (c *Client) AwaitAddonWork(ctx context.Context, id *string, seen func(oke.WorkRequest)) error {
 	return wait.Until(ctx, "work request "+values.From(id), func(ctx context.Context) (string, error) {
-		work, err := c.getAddonWork(ctx, oke.GetWorkRequestRequest{WorkRequestId: id})
+		work, err := c.GetAddonWork(ctx, oke.GetWorkRequestRequest{WorkRequestId: id})
 		if err != nil {
 			return "", err
 		}
 		seen(work.WorkRequest)
 		return workProgress(string(work.Status), func() string {
-			listed, err := c.listAddonWorkErrors(ctx, oke.ListWorkRequestErrorsRequest{WorkRequestId: id, CompartmentId: work.CompartmentId})
+			listed, err := c.ListAddonWorkErrors(ctx, oke.ListWorkRequestErrorsRequest{WorkRequestId: id, CompartmentId: work.CompartmentId})
 			return workErrors(listed.Items, err, func(e oke.WorkRequestError) (code, message *string) { return e.Code, e.Message })
 		})
 	})

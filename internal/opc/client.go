@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -22,16 +23,18 @@ const (
 	renewCookieAfter = 25 * time.Minute
 )
 
-// client is a signed-in user of one site's REST API.
-type client struct {
+// Client is a signed-in user of one site's REST API.
+type Client struct {
+	// Own is the user's container, which is also the name to sign in with.
+	Own Container
+	// Retries is how often a failed call is repeated.
+	Retries int
+
 	http      *http.Client
 	endpoint  url.URL
 	userAgent string
-	own       container
 	password  string
-	// retries is how often a failed call is repeated.
-	retries int
-	now     func() time.Time
+	now       func() time.Time
 
 	cookie atomic.Pointer[cookie]
 	// signingIn is a lock whose wait can be cancelled. It guards refusal.
@@ -45,8 +48,11 @@ type cookie struct {
 	received time.Time
 }
 
-// call makes one request as the signed-in user. The body and answer may be nil.
-func (c *client) call(ctx context.Context, method string, at url.URL, body, answer any) error {
+// Site is the host of the endpoint.
+func (c *Client) Site() string { return c.endpoint.Host }
+
+// Call makes one request as the signed-in user. The body and answer may be nil.
+func (c *Client) Call(ctx context.Context, method string, at url.URL, body, answer any) error {
 	var rejected *cookie
 	for {
 		current, err := c.signedIn(ctx, rejected)
@@ -63,7 +69,7 @@ func (c *client) call(ctx context.Context, method string, at url.URL, body, answ
 
 // signedIn returns a fresh cookie other than the rejected one. Concurrent
 // callers share one sign-in.
-func (c *client) signedIn(ctx context.Context, rejected *cookie) (*cookie, error) {
+func (c *Client) signedIn(ctx context.Context, rejected *cookie) (*cookie, error) {
 	select {
 	case c.signingIn <- struct{}{}:
 		defer func() { <-c.signingIn }()
@@ -78,7 +84,7 @@ func (c *client) signedIn(ctx context.Context, rejected *cookie) (*cookie, error
 		return last, nil
 	}
 
-	credentials := map[string]string{"user": string(c.own), "password": c.password}
+	credentials := map[string]string{"user": string(c.Own), "password": c.password}
 	err := c.exchange(cloudapi.Repeatable(ctx), http.MethodPost, url.URL{Path: "/authenticate/"}, nil, credentials, nil)
 	if err == nil && c.cookie.Load() == last {
 		err = fmt.Errorf("%s gave no session cookie: check that opc.endpoint is the site's REST endpoint", c.endpoint.Host)
@@ -86,7 +92,7 @@ func (c *client) signedIn(ctx context.Context, rejected *cookie) (*cookie, error
 	if err == nil {
 		return c.cookie.Load(), nil
 	}
-	failure := &signInError{user: c.own, cause: err}
+	failure := &signInError{user: c.Own, cause: err}
 	if cloudapi.HasStatus(err, http.StatusUnauthorized) {
 		c.refusal = failure
 	}
@@ -96,14 +102,14 @@ func (c *client) signedIn(ctx context.Context, rejected *cookie) (*cookie, error
 // signInError marks a call that was never sent. Its cause's status says nothing
 // about the object that the call concerned.
 type signInError struct {
-	user  container
+	user  Container
 	cause error
 }
 
 func (e *signInError) Error() string { return fmt.Sprintf("signing in as %s: %v", e.user, e.cause) }
 func (e *signInError) Unwrap() error { return e.cause }
 
-func (c *client) exchange(ctx context.Context, method string, at url.URL, session *cookie, body, answer any) error {
+func (c *Client) exchange(ctx context.Context, method string, at url.URL, session *cookie, body, answer any) error {
 	header := http.Header{"Accept": {mediaType}, "User-Agent": {c.userAgent}}
 	var payload bytes.Buffer
 	if body != nil {
@@ -145,7 +151,7 @@ func (c *client) exchange(ctx context.Context, method string, at url.URL, sessio
 
 // keepCookie reads the raw header: net/http's parser drops a value that holds
 // quotes or backslashes, as Oracle's can.
-func (c *client) keepCookie(response *http.Response) {
+func (c *Client) keepCookie(response *http.Response) {
 	for _, line := range response.Header.Values("Set-Cookie") {
 		if pair, _, _ := strings.Cut(line, ";"); strings.HasPrefix(pair, "nimbula=") {
 			c.cookie.Store(&cookie{header: pair, received: c.now()})
@@ -162,4 +168,10 @@ func refusalOf(operation string, status int, body []byte) error {
 		Message:   cmp.Or(told.Message, string(body), http.StatusText(status)),
 		RequestID: told.Reference,
 	}
+}
+
+// NotFound reports whether a call was sent and found no object.
+func NotFound(err error) bool {
+	_, unsent := errors.AsType[*signInError](err)
+	return !unsent && cloudapi.HasStatus(err, http.StatusNotFound, http.StatusGone)
 }

@@ -13,9 +13,7 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
-const seeded = opcsim.Own + "web"
-
-func newClient(t *testing.T, password string) (*client, *opcsim.Cloud) {
+func newClient(t *testing.T, password string) (*Client, *opcsim.Cloud) {
 	t.Helper()
 	t.Parallel()
 	cloud := opcsim.Start()
@@ -29,13 +27,18 @@ func newClient(t *testing.T, password string) (*client, *opcsim.Cloud) {
 	return c, cloud
 }
 
+// get reads the seeded orchestration.
+func get(t *testing.T, c *Client) error {
+	return c.Call(t.Context(), http.MethodGet, c.Own.Qualify("web").URL("/platform/v1/orchestration"), nil, nil)
+}
+
 // readTogether makes concurrent reads, and returns the calls that they took.
-func readTogether(t *testing.T, c *client, cloud *opcsim.Cloud, readers int) sim.Calls {
+func readTogether(t *testing.T, c *Client, cloud *opcsim.Cloud, readers int) sim.Calls {
 	t.Helper()
 	var reading sync.WaitGroup
 	for range readers {
 		reading.Go(func() {
-			if _, err := c.get(t.Context(), seeded); err != nil {
+			if err := get(t, c); err != nil {
 				t.Error(err)
 			}
 		})
@@ -81,7 +84,7 @@ func TestClient_repeatsARefusedCallOnce(t *testing.T) {
 	cloud.Inject(sim.Fault{Operation: opcsim.GetOrchestration, Rewrite: func(sim.Response) sim.Response {
 		return sim.Response{Status: http.StatusUnauthorized}
 	}})
-	if _, err := c.get(t.Context(), seeded); !cloudapi.HasStatus(err, http.StatusUnauthorized) || len(cloud.Calls()) != 4 {
+	if err := get(t, c); !cloudapi.HasStatus(err, http.StatusUnauthorized) || len(cloud.Calls()) != 4 {
 		t.Errorf("got %v after %v", err, cloud.Calls().Operations())
 	}
 }
@@ -89,7 +92,7 @@ func TestClient_repeatsARefusedCallOnce(t *testing.T) {
 func TestClient_triesAWrongPasswordOnce(t *testing.T) {
 	c, cloud := newClient(t, "wrong")
 	for range 3 {
-		if _, err := c.get(t.Context(), seeded); !cloudapi.HasStatus(err, http.StatusUnauthorized) {
+		if err := get(t, c); !cloudapi.HasStatus(err, http.StatusUnauthorized) {
 			t.Errorf("got %v", err)
 		}
 	}

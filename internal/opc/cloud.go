@@ -1,6 +1,5 @@
-// Package opc serves opc_compute_orchestrated_instance, an orchestration of
-// instances in Oracle Compute Classic. The service has no maintained SDK, so
-// the package has a small REST client of its own.
+// Package opc is the client for Oracle Compute Classic, and its rules for names.
+// The service has no maintained SDK.
 package opc
 
 import (
@@ -35,10 +34,10 @@ type settings struct {
 	Insecure       bool   `tf:"insecure"`
 }
 
-var s engine.SettingsTable[settings]
+var s engine.Table[settings, engine.NoClient]
 
-// Cloud is the provider's opc block and its resource.
-var Cloud = engine.Cloud[settings, *client]{
+// Cloud is the provider's opc block.
+var Cloud = engine.Cloud[settings, *Client]{
 	Name:        "opc",
 	Description: "Settings for Oracle Compute Classic.",
 	Settings: s.Rows(
@@ -48,13 +47,12 @@ var Cloud = engine.Cloud[settings, *client]{
 		s.String("identity_domain", "The identity domain, or the service instance id for an account that signs in through IDCS.").
 			Optional().Env("OPC_IDENTITY_DOMAIN").Valid(checkNamePart),
 		s.String("endpoint", "The URL of the site's REST API. A path in it is ignored.").
-			Optional().Env("OPC_ENDPOINT").ValidOrEmpty(checkEndpoint),
+			Optional().Env("OPC_ENDPOINT").Valid(checkEndpoint),
 		s.Number("max_retries", "How often to repeat a call after a passing fault, beyond the two repeats that are always made.").
 			Optional().Default(1).Env("OPC_MAX_RETRIES").AtLeast(0),
 		s.Bool("insecure", "Accept any TLS certificate from the endpoint.").Optional().Env("OPC_INSECURE"),
 	),
-	Connect:   connect,
-	Resources: []engine.ResourceOf[*client]{orchestratedInstance},
+	Connect: connect,
 }
 
 func checkNamePart(part string) error {
@@ -71,7 +69,7 @@ func checkEndpoint(endpoint string) error {
 	return nil
 }
 
-func connect(_ context.Context, given *settings, process engine.Process) (*client, error) {
+func connect(_ context.Context, given *settings, process engine.Process) (*Client, error) {
 	need := func(value, name, variable string) error {
 		if value == "" {
 			return engine.MissingSetting(name, variable)
@@ -92,13 +90,13 @@ func connect(_ context.Context, given *settings, process engine.Process) (*clien
 	transport.ResponseHeaderTimeout = longestSilence
 	transport.TLSClientConfig = &tls.Config{InsecureSkipVerify: given.Insecure}
 	retries := baseRetries + given.MaxRetries
-	return &client{
+	return &Client{
 		http:      &http.Client{Transport: cloudapi.Retrying(cloudapi.Logged{Next: transport}, retries)},
 		endpoint:  *endpoint,
 		userAgent: process.UserAgent,
-		own:       containerOf(given.IdentityDomain, given.User),
+		Own:       ContainerOf(given.IdentityDomain, given.User),
 		password:  given.Password,
-		retries:   retries,
+		Retries:   retries,
 		now:       time.Now,
 		signingIn: make(chan struct{}, 1),
 	}, nil

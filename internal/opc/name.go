@@ -2,33 +2,38 @@ package opc
 
 import (
 	"fmt"
+	"net/url"
 	"path"
 	"regexp"
 	"strings"
 )
 
-// qualifiedName is a name in the only form that the API takes and gives:
+// QualifiedName is a name in the only form that the API takes and gives:
 // /Compute-<identity domain>/<container>/<object>, or /oracle/<container>/<object>.
 // Two spellings name one object exactly when their qualified names are equal.
-type qualifiedName string
+type QualifiedName string
 
-// container is /Compute-<identity domain>/<user>. The signed-in user's gives
+// Container is /Compute-<identity domain>/<user>. The signed-in user's gives
 // short names their meaning.
-type container string
+type Container string
 
 var wellFormedName = regexp.MustCompile(`^(/(Compute-[^/]+|oracle)/[^/]+/)?[\w.-]+(/[\w.-]+)*$`)
 
-func containerOf(identityDomain, user string) container {
-	return container("/Compute-" + identityDomain + "/" + user)
+// ContainerOf returns a user's container.
+func ContainerOf(identityDomain, user string) Container {
+	return Container("/Compute-" + identityDomain + "/" + user)
 }
 
-func (c container) identityDomain() string {
+// IdentityDomain is the domain of the user.
+func (c Container) IdentityDomain() string {
 	return strings.TrimPrefix(path.Dir(string(c)), "/Compute-")
 }
-func (c container) user() string { return path.Base(string(c)) }
 
-// checkName accepts a short or a qualified name.
-func checkName(name string) error {
+// User is the bare name of the user.
+func (c Container) User() string { return path.Base(string(c)) }
+
+// CheckName accepts a short or a qualified name.
+func CheckName(name string) error {
 	// "." and ".." are made of allowed characters, but would alter a URL's path.
 	if rooted := "/" + strings.TrimPrefix(name, "/"); !wellFormedName.MatchString(name) || path.Clean(rooted) != rooted {
 		return fmt.Errorf(`must be a name like "web" or "/Compute-<identity domain>/<user>/web", not %q. `+
@@ -37,75 +42,69 @@ func checkName(name string) error {
 	return nil
 }
 
-func isQualified(name string) bool { return strings.HasPrefix(name, "/") }
+// IsQualified tells a qualified name from a short one.
+func IsQualified(name string) bool { return strings.HasPrefix(name, "/") }
 
-// qualify reads a name as a user wrote it. "" stays unset.
-func (c container) qualify(name string) qualifiedName {
-	if name == "" || isQualified(name) {
-		return qualifiedName(name)
+// Qualify reads a name as a user wrote it. "" stays unset.
+func (c Container) Qualify(name string) QualifiedName {
+	if name == "" || IsQualified(name) {
+		return QualifiedName(name)
 	}
-	return qualifiedName(string(c) + "/" + name)
+	return QualifiedName(string(c) + "/" + name)
 }
 
-// shorten spells a name for the state. Only the container's own are shortened.
-func (c container) shorten(name qualifiedName) string {
+// Shorten spells a name for the state. Only the container's own are shortened.
+func (c Container) Shorten(name QualifiedName) string {
 	return strings.TrimPrefix(string(name), string(c)+"/")
 }
 
-func (c container) qualifyAll(names []string) []qualifiedName { return convert(names, c.qualify) }
-func (c container) shortenAll(names []qualifiedName) []string { return convert(names, c.shorten) }
-
-// container returns the container that holds the object.
-func (n qualifiedName) container() container {
+// Container returns the container that holds the object.
+func (n QualifiedName) Container() Container {
 	parts := strings.Split(string(n), "/")
-	return container(strings.Join(parts[:min(3, len(parts))], "/"))
+	return Container(strings.Join(parts[:min(3, len(parts))], "/"))
 }
 
-// parent drops the last part, such as the id that ends an instance's name.
-func (n qualifiedName) parent() qualifiedName { return qualifiedName(path.Dir(string(n))) }
+// URL addresses the object in a collection, such as "/instance".
+func (n QualifiedName) URL(collection string) url.URL { return url.URL{Path: collection + string(n)} }
 
-// base is the last part.
-func (n qualifiedName) base() string { return string(n)[strings.LastIndex(string(n), "/")+1:] }
+// Parent drops the last part, such as the id that ends an instance's name.
+func (n QualifiedName) Parent() QualifiedName { return QualifiedName(path.Dir(string(n))) }
+
+// Base is the last part.
+func (n QualifiedName) Base() string { return string(n)[strings.LastIndex(string(n), "/")+1:] }
 
 // On the wire a nat entry is a qualified name behind a prefix that gives its type.
 const (
-	poolPrefix                 = "ippool:"
+	// PoolPrefix alone is also written in a configuration.
+	PoolPrefix                 = "ippool:"
 	sharedReservationPrefix    = "ipreservation:"
 	ipNetworkReservationPrefix = "network/v1/ipreservation:"
 )
 
-// checkNAT accepts an address pool or a reservation's name.
-func checkNAT(entry string) error {
-	if strings.HasPrefix(entry, poolPrefix+"/") {
-		return checkName(strings.TrimPrefix(entry, poolPrefix))
+// CheckNAT accepts an address pool or a reservation's name.
+func CheckNAT(entry string) error {
+	if strings.HasPrefix(entry, PoolPrefix+"/") {
+		return CheckName(strings.TrimPrefix(entry, PoolPrefix))
 	}
-	return checkName(entry)
+	return CheckName(entry)
 }
 
-// qualifyNAT spells a configured nat entry for the wire.
-func (c container) qualifyNAT(entry string, sharedNetwork bool) string {
+// QualifyNAT spells a configured nat entry for the wire.
+func (c Container) QualifyNAT(entry string, sharedNetwork bool) string {
 	switch {
-	case strings.HasPrefix(entry, poolPrefix):
+	case strings.HasPrefix(entry, PoolPrefix):
 		return entry
 	case sharedNetwork:
-		return sharedReservationPrefix + string(c.qualify(entry))
+		return sharedReservationPrefix + string(c.Qualify(entry))
 	default:
-		return ipNetworkReservationPrefix + string(c.qualify(entry))
+		return ipNetworkReservationPrefix + string(c.Qualify(entry))
 	}
 }
 
-// shortenNAT spells the API's nat entry for the state.
-func (c container) shortenNAT(entry string) string {
-	if strings.HasPrefix(entry, poolPrefix) {
+// ShortenNAT spells the API's nat entry for the state.
+func (c Container) ShortenNAT(entry string) string {
+	if strings.HasPrefix(entry, PoolPrefix) {
 		return entry
 	}
-	return c.shorten(qualifiedName(entry[strings.Index(entry, ":")+1:]))
-}
-
-func convert[From, To any](items []From, each func(From) To) []To {
-	var converted []To
-	for _, item := range items {
-		converted = append(converted, each(item))
-	}
-	return converted
+	return c.Shorten(QualifiedName(entry[strings.Index(entry, ":")+1:]))
 }

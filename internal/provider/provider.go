@@ -16,27 +16,27 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/protocol"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
 )
 
 const allowDisruptiveUpdates = "allow_disruptive_updates"
 
 type patched struct {
-	version  string
-	policy   engine.Policy
-	services []*engine.Service
+	version string
+	clouds  []*protocol.Cloud
 }
 
 var _ provider.ProviderWithValidateConfig = (*patched)(nil)
 
 // NewServer returns a provider of the given clouds, speaking protocol 6.
-func NewServer(version string, getenv func(string) string, clouds ...engine.AnyCloud) tfprotov6.ProviderServer {
+func NewServer(version string, getenv func(string) string, clouds ...*table.Cloud) tfprotov6.ProviderServer {
 	p := &patched{version: version}
-	process := engine.Process{Getenv: getenv, UserAgent: "terraform-provider-patched/" + version}
+	process := table.Process{Getenv: getenv, UserAgent: "terraform-provider-patched/" + version}
 	for _, cloud := range clouds {
-		p.services = append(p.services, cloud.Serve(process, &p.policy))
+		p.clouds = append(p.clouds, protocol.NewCloud(cloud, process))
 	}
-	return engine.Wrap(providerserver.NewProtocol6(p)(), p.services)
+	return protocol.Wrap(providerserver.NewProtocol6(p)(), p.clouds)
 }
 
 func (p *patched) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -55,29 +55,31 @@ func (p *patched) Schema(_ context.Context, _ provider.SchemaRequest, resp *prov
 		},
 		Blocks: map[string]schema.Block{},
 	}
-	for _, service := range p.services {
-		block, err := service.Block()
+	for _, cloud := range p.clouds {
+		block, err := cloud.Block()
 		if err != nil {
 			resp.Diagnostics.AddError("The provider is broken", err.Error())
 			continue
 		}
-		resp.Schema.Blocks[service.Name] = block
+		resp.Schema.Blocks[cloud.Name()] = block
 	}
 }
 
 func (p *patched) ValidateConfig(_ context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
-	resp.Diagnostics = p.eachBlock(req.Config, (*engine.Service).Validate)
+	resp.Diagnostics = p.eachBlock(req.Config, (*protocol.Cloud).Validate)
 }
 
 // Configure makes no call: a cloud is set up when a resource first needs it.
 func (p *patched) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	var allowed types.Bool
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root(allowDisruptiveUpdates), &allowed)...)
-	p.policy.RefuseDisruption = allowed.Equal(types.BoolValue(false))
-	resp.Diagnostics.Append(p.eachBlock(req.Config, (*engine.Service).Configure)...)
+	policy := protocol.Policy{RefuseDisruption: allowed.Equal(types.BoolValue(false))}
+	resp.Diagnostics.Append(p.eachBlock(req.Config, func(cloud *protocol.Cloud, block tftypes.Value) diag.Diagnostics {
+		return cloud.Configure(block, policy)
+	})...)
 }
 
-func (p *patched) eachBlock(config tfsdk.Config, use func(*engine.Service, tftypes.Value) diag.Diagnostics) diag.Diagnostics {
+func (p *patched) eachBlock(config tfsdk.Config, use func(*protocol.Cloud, tftypes.Value) diag.Diagnostics) diag.Diagnostics {
 	var (
 		diags  diag.Diagnostics
 		blocks map[string]tftypes.Value
@@ -86,16 +88,16 @@ func (p *patched) eachBlock(config tfsdk.Config, use func(*engine.Service, tftyp
 		diags.AddError("Cannot decode the provider block", err.Error())
 		return diags
 	}
-	for _, service := range p.services {
-		diags.Append(use(service, blocks[service.Name])...)
+	for _, cloud := range p.clouds {
+		diags.Append(use(cloud, blocks[cloud.Name()])...)
 	}
 	return diags
 }
 
 func (p *patched) Resources(context.Context) []func() resource.Resource {
 	var constructors []func() resource.Resource
-	for _, service := range p.services {
-		for _, served := range service.Resources() {
+	for _, cloud := range p.clouds {
+		for _, served := range cloud.Resources() {
 			constructors = append(constructors, func() resource.Resource { return served })
 		}
 	}

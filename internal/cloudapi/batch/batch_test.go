@@ -155,3 +155,17 @@ func TestCache_keepsValuesButNoErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestCoalescer_aPanicFailsTheBatchAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		coalescer := NewCoalescer(10, func(_ context.Context, keys []int) (map[int]int, error) {
+			return map[int]int{keys[0]: 1 / keys[0]}, nil
+		})
+		if _, _, err := coalescer.Get(t.Context(), 0); err == nil {
+			t.Error("the batch that panicked gave no error")
+		}
+		if _, found, err := coalescer.Get(t.Context(), 1); !found || err != nil {
+			t.Errorf("the next batch gave %v", err)
+		}
+	})
+}

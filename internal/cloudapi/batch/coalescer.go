@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/guard"
 )
 
 const (
@@ -122,7 +124,10 @@ func (c *Coalescer[K, V]) run(ctx context.Context, batch *call[K, V]) {
 		time.Sleep(quietTime / 5)
 	}
 	if batch.err = ctx.Err(); batch.err == nil {
-		batch.found, batch.err = c.fetch(ctx, batch.keys)
+		batch.err = guard.Call(func() (err error) {
+			batch.found, err = c.fetch(ctx, batch.keys)
+			return err
+		})
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

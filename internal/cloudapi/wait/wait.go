@@ -45,12 +45,16 @@ func Until(ctx context.Context, goal string, check Check) error {
 }
 
 // AtMost is Until with a limit of its own, for a cloud that should catch up
-// well before the operation's timeout. The limit never interrupts a check.
+// well before the operation's timeout. Only the pauses count towards the limit,
+// so a slow call cannot use up the patience that was meant for the cloud.
 func AtMost(ctx context.Context, limit time.Duration, goal string, check Check) error {
 	deadline := time.Now().Add(limit)
 	return Until(ctx, goal, func(ctx context.Context) (string, error) {
+		began := time.Now()
 		pending, err := check(ctx)
-		if err == nil && pending != Done && time.Now().After(deadline) {
+		last := !began.Before(deadline)
+		deadline = deadline.Add(time.Since(began))
+		if err == nil && pending != Done && last {
 			return pending, fmt.Errorf("%w: %s", ErrLimit, pending)
 		}
 		return pending, err

@@ -78,3 +78,19 @@ func TestWithGrace(t *testing.T) {
 		}
 	})
 }
+
+func TestAtMost_aSlowCheckUsesNoPatience(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		checks := 0
+		err := AtMost(t.Context(), time.Second, "i-1", func(context.Context) (string, error) {
+			time.Sleep(time.Minute)
+			if checks++; checks == 1 {
+				return "it is not listed", nil
+			}
+			return Done, nil
+		})
+		if err != nil {
+			t.Errorf("got %v after %d checks", err, checks)
+		}
+	})
+}

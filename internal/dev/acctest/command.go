@@ -87,19 +87,24 @@ func (c *command) plan(ctx context.Context, prior stored, source string, applyin
 		return change{}, false
 	}
 
-	var replacedBy []string
-	if !prior.value.IsNull() && !prior.tainted {
-		planned, ok := c.planOnce(ctx, prior, config)
-		if !ok || planned.action != Replace {
-			return planned, ok
+	if prior.value.IsNull() || prior.tainted {
+		planned, ok := c.planOnce(ctx, c.none(), config)
+		if prior.tainted {
+			planned.action = Replace
 		}
-		replacedBy = planned.replacedBy
+		return planned, ok
 	}
-	planned, ok := c.planOnce(ctx, c.none(), config)
-	if !prior.value.IsNull() {
-		planned.action, planned.replacedBy = Replace, replacedBy
+	first, ok := c.planOnce(ctx, prior, config)
+	if !ok || first.action != Replace {
+		return first, ok
 	}
-	return planned, ok
+	// The create of a replacement is planned with no state, but with the rest of the first answer.
+	second, ok := c.planOnce(ctx, stored{value: c.schema.null(), private: first.planned.private, identity: first.planned.identity}, config)
+	if second.planned.private != nil || second.planned.identity != nil {
+		c.t.Errorf("the plan of a new resource holds the private state or the identity of the one that it replaces")
+	}
+	second.action, second.replacedBy = Replace, first.replacedBy
+	return second, ok
 }
 
 func (c *command) planOnce(ctx context.Context, prior stored, config cty.Value) (change, bool) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
 )
 
 // edit is what one stage does to one argument.
@@ -24,7 +24,7 @@ const (
 // checkCoverage reads the cases' configurations, so a case cannot claim an edit
 // that it does not make.
 func (r Resource[S]) checkCoverage(t *testing.T, matrix Matrix) {
-	arguments := r.arguments()
+	arguments := r.Arguments()
 	covered := map[string][]edit{}
 	for _, c := range matrix.Cases {
 		configs := r.parseStages(t, c)
@@ -42,7 +42,7 @@ func (r Resource[S]) checkCoverage(t *testing.T, matrix Matrix) {
 			c.Stages[i].checkComplete(labelled{t, c.Arguments[0]}, documented)
 		}
 		for _, name := range c.Arguments {
-			if !slices.ContainsFunc(arguments, func(a engine.Argument) bool { return a.Path == name }) {
+			if !slices.ContainsFunc(arguments, func(a table.Argument) bool { return a.Path == name }) {
 				t.Errorf("a case names %s, which is no argument", name)
 			}
 		}
@@ -57,7 +57,7 @@ func (r Resource[S]) checkCoverage(t *testing.T, matrix Matrix) {
 	}
 }
 
-func (m Matrix) editsNeeded(argument engine.Argument) []edit {
+func (m Matrix) editsNeeded(argument table.Argument) []edit {
 	var needed []edit
 	if (argument.Required || argument.Optional) && !argument.Block && !slices.Contains(m.Unchangeable, argument.Path) {
 		needed = append(needed, changed)
@@ -100,7 +100,7 @@ func (s Stage) checkComplete(t TB, documented []string) {
 	}
 }
 
-func editOf(argument engine.Argument, before, after cty.Value) edit {
+func editOf(argument table.Argument, before, after cty.Value) edit {
 	old, updated := valuesAt(before, argument), valuesAt(after, argument)
 	switch {
 	case len(updated) > len(old):
@@ -114,7 +114,7 @@ func editOf(argument engine.Argument, before, after cty.Value) edit {
 }
 
 // valuesAt returns an argument's values in all the blocks that set it.
-func valuesAt(config cty.Value, argument engine.Argument) []cty.Value {
+func valuesAt(config cty.Value, argument table.Argument) []cty.Value {
 	values := []cty.Value{config}
 	segments := strings.Split(argument.Path, ".")
 	for i, segment := range segments {

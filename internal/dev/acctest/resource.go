@@ -12,12 +12,13 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
 )
 
 // Resource describes a resource type to the tests. S is its simulator's type.
 type Resource[S Simulator] struct {
-	Cloud engine.AnyCloud
+	// Cloud is the loaded cloud that has the resource.
+	Cloud *table.Cloud
 	Type  string
 	// Start starts a simulator.
 	Start func() S
@@ -46,7 +47,7 @@ type Simulator interface {
 	Env() map[string]string
 	Close()
 	TakeCalls() sim.Calls
-	Inject(sim.Fault)
+	Inject(sim.Fault) (hits func() int)
 	LiftFaults()
 	Settle()
 	SetTransitionTime(time.Duration)
@@ -79,8 +80,10 @@ func (r Resource[S]) start(t testing.TB) S {
 	return cloud
 }
 
-func (r Resource[S]) arguments() []engine.Argument {
-	return r.Cloud.Serve(engine.Process{}, nil).Arguments()[r.Type]
+// Arguments returns the rows of the resource that have an effect.
+func (r Resource[S]) Arguments() []table.Argument {
+	i := slices.IndexFunc(r.Cloud.Resources, func(loaded *table.Resource) bool { return loaded.Type == r.Type })
+	return r.Cloud.Resources[i].Arguments()
 }
 
 func (r Resource[S]) providerBody(cloud S) string {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/dynblock"
 	"github.com/hashicorp/hcl/v2/hcldec"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -61,7 +62,7 @@ func (s blockSchema) parse(source string, applying bool) (cty.Value, hcl.Diagnos
 	if diags.HasErrors() {
 		return cty.NilVal, diags
 	}
-	return hcldec.Decode(file.Body, s.spec, &hcl.EvalContext{Functions: map[string]function.Function{
+	scope := &hcl.EvalContext{Functions: map[string]function.Function{
 		"jsonencode": stdlib.JSONEncodeFunc,
 		"base64encode": unary(func(v cty.Value) cty.Value {
 			return cty.StringVal(base64.StdEncoding.EncodeToString([]byte(v.AsString())))
@@ -72,7 +73,8 @@ func (s blockSchema) parse(source string, applying bool) (cty.Value, hcl.Diagnos
 			}
 			return cty.UnknownVal(v.Type())
 		}),
-	}})
+	}}
+	return hcldec.Decode(dynblock.Expand(file.Body, scope), s.spec, scope)
 }
 
 func unary(apply func(cty.Value) cty.Value) function.Function {

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/tfcli"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/provider"
 )
 
@@ -58,9 +59,15 @@ type schemas struct{ provider, resource blockSchema }
 // schemasByType spares each of thousands of sessions from converting them.
 var schemasByType sync.Map
 
+type schemasKey struct {
+	cloud        *table.Cloud
+	resourceType string
+}
+
 func (r Resource[S]) schemas(ctx context.Context, t TB) *schemas {
 	t.Helper()
-	cached, _ := schemasByType.Load(r.Type)
+	key := schemasKey{r.Cloud, r.Type}
+	cached, _ := schemasByType.Load(key)
 	if known, ok := cached.(*schemas); ok {
 		return known
 	}
@@ -70,7 +77,7 @@ func (r Resource[S]) schemas(ctx context.Context, t TB) *schemas {
 		t.Fatalf("%s: %s", d.Summary, d.Detail)
 	}
 	found := &schemas{newBlockSchema(t, resp.Provider.Block), newBlockSchema(t, resp.ResourceSchemas[r.Type].Block)}
-	schemasByType.Store(r.Type, found)
+	schemasByType.Store(key, found)
 	return found
 }
 
@@ -296,8 +303,11 @@ func (s *Session[S]) Load(instance tfcli.Instance) *Outcome {
 	})
 }
 
-// ForgetNotes drops the private state, as if upstream had made the resource.
-func (s *Session[S]) ForgetNotes() { s.state.private = nil }
+// DropPrivateState drops the private state, as if upstream had made the resource.
+func (s *Session[S]) DropPrivateState() { s.state.private = nil }
+
+// PrivateState returns the stored private state.
+func (s *Session[S]) PrivateState() string { return string(s.state.private) }
 
 // State returns the stored attributes, or nil if there is no resource.
 func (s *Session[S]) State() Facts { return factsOf(s.state.value) }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
 )
 
 // Sweep describes the operations of a fault sweep. Each configuration should be
@@ -20,6 +20,25 @@ type Sweep[S Simulator] struct {
 	// Created is the first configuration. Updated and Replaced each follow it.
 	// Only their Config and Cloud are used.
 	Created, Updated, Replaced Stage
+	// MoreUpdates are for the steps that Updated cannot run beside its others.
+	MoreUpdates []Transition
+}
+
+// Transition is an update from one configuration to another.
+type Transition struct{ From, To Stage }
+
+func (s *Sweep[S]) operations() []operation {
+	operations := []operation{
+		{name: "create", action: Create, goal: &s.Created},
+		{name: "update", action: Update, from: s.Created, goal: &s.Updated},
+		{name: "replace", action: Replace, from: s.Created, goal: &s.Replaced},
+		{name: "refresh", action: NoChange, from: s.Created, goal: &s.Created},
+		{name: "destroy", action: Delete, from: s.Created},
+	}
+	for i, more := range s.MoreUpdates {
+		operations = append(operations, operation{name: fmt.Sprint("update ", i+2), action: Update, from: more.From, goal: &more.To})
+	}
+	return operations
 }
 
 // trouble is a way for one call of an operation to go wrong.
@@ -43,10 +62,11 @@ var troubles = []trouble{
 	{name: "cancelled", cancels: true},
 }
 
-// operation is one of the five things that the sweep repeats.
+// operation is one of the things that the sweep repeats.
 type operation struct {
 	name   string
 	action Action
+	from   Stage
 	// goal is the configuration to reach, or nil for a destroy.
 	goal *Stage
 }
@@ -64,6 +84,7 @@ type trial struct {
 // and checks that nothing is lost.
 func (r Resource[S]) Sweep(t *testing.T, sweep Sweep[S]) {
 	t.Helper()
+	r.checkEveryStepRuns(t, sweep.operations())
 	if testing.Short() {
 		t.Skip("-short leaves out the fault sweep")
 	}
@@ -72,14 +93,8 @@ func (r Resource[S]) Sweep(t *testing.T, sweep Sweep[S]) {
 	}
 
 	var trials []trial
-	for _, op := range []operation{
-		{name: "create", action: Create, goal: &sweep.Created},
-		{name: "update", action: Update, goal: &sweep.Updated},
-		{name: "replace", action: Replace, goal: &sweep.Replaced},
-		{name: "refresh", action: NoChange, goal: &sweep.Created},
-		{name: "destroy", action: Delete},
-	} {
-		session := r.prepare(t, op, sweep.Created)
+	for _, op := range sweep.operations() {
+		session := r.prepare(t, op)
 		outcome := op.run(session).Want(op.action)
 		seen := map[string]int{}
 		for _, call := range outcome.Calls.Operations() {
@@ -95,16 +110,40 @@ func (r Resource[S]) Sweep(t *testing.T, sweep Sweep[S]) {
 		return fmt.Sprintf("%s/%s#%d/%s", trials[i].operation.name, trials[i].call, trials[i].skip+1, trials[i].trouble.name)
 	}
 	sideBySide(t, len(trials), name, func(t *testing.T, i int) {
-		r.try(t, r.prepare(t, trials[i].operation, sweep.Created), trials[i])
+		r.try(t, r.prepare(t, trials[i].operation), trials[i])
 	})
 }
 
-func (r Resource[S]) prepare(t *testing.T, op operation, created Stage) *Session[S] {
+// checkEveryStepRuns reads the configurations, as the matrix's coverage does.
+func (r Resource[S]) checkEveryStepRuns(t *testing.T, operations []operation) {
+	t.Helper()
+	arguments, swept := r.Arguments(), map[*table.Step]bool{}
+	for _, op := range operations {
+		if op.action != Update {
+			continue
+		}
+		configs := r.parseStages(t, Case{Arguments: []string{op.name}, Stages: []Stage{op.from, *op.goal}})
+		for _, argument := range arguments {
+			for _, step := range argument.Steps {
+				swept[step] = swept[step] || editOf(argument, configs[0], configs[1]) != untouched
+			}
+		}
+	}
+	for _, argument := range arguments {
+		for _, step := range argument.Steps {
+			if !swept[step] {
+				t.Errorf("no update of the sweep runs the step %q, as a change of %s would", step.Name, argument.Path)
+			}
+		}
+	}
+}
+
+func (r Resource[S]) prepare(t *testing.T, op operation) *Session[S] {
 	t.Helper()
 	session := r.Session(t)
 	session.Cloud.SetTransitionTime(0) // so that each run makes the same calls
 	if op.action != Create {
-		session.TryApply(created.Config).wantSuccess()
+		session.TryApply(op.from.Config).wantSuccess()
 	}
 	// The refresh is swept once, not again at the start of each other operation.
 	session.NoRefresh = op.action != NoChange
@@ -133,8 +172,11 @@ func (r Resource[S]) try(t *testing.T, session *Session[S], trial trial) {
 	if trial.cancels {
 		fault.Before = interrupt
 	}
-	session.Cloud.Inject(fault)
+	hits := session.Cloud.Inject(fault)
 	outcome := trial.run(session)
+	if hits() == 0 {
+		t.Errorf("the fault hit no call; there were %v", outcome.Calls.Operations())
+	}
 	resume()
 	session.Cloud.LiftFaults()
 	session.Cloud.Settle()
@@ -194,12 +236,12 @@ func (r Resource[S]) checkUpdateLeftTruth(t TB, session *Session[S], before Fact
 	saved := session.State()
 	session.Refresh().wantSuccess()
 	live := session.State()
-	arguments := r.arguments()
+	arguments := r.Arguments()
 	for _, path := range before.differences(saved) {
 		name := indexes.ReplaceAllString(path, "")
-		isArgument := slices.ContainsFunc(arguments, func(a engine.Argument) bool { return !a.Block && isUnder(name, a.Path) })
+		isArgument := slices.ContainsFunc(arguments, func(a table.Argument) bool { return !a.Block && isUnder(name, a.Path) })
 		// Without a read, state rightly keeps every tracked item that may exist.
-		inDoubt := readsFailed && slices.ContainsFunc(arguments, func(a engine.Argument) bool { return a.TrackedOnly && isUnder(name, a.Path) })
+		inDoubt := readsFailed && slices.ContainsFunc(arguments, func(a table.Argument) bool { return a.TrackedOnly && isUnder(name, a.Path) })
 		if neverTaken := live[path] == before[path]; neverTaken && isArgument && !inDoubt {
 			t.Errorf("state held %s = %q, but the cloud has %q", path, saved[path], live[path])
 		}

@@ -128,6 +128,9 @@ func (c *Cloud) throttle(call *request) *refusal {
 		return nil
 	}
 	size, refill := allowance(call)
+	if c.BucketsFrozen {
+		refill = 0
+	}
 	key := call.account + call.region + call.get("Action")
 	if c.buckets[key] == nil {
 		c.buckets[key] = &bucket{tokens: size, refilled: time.Now()}

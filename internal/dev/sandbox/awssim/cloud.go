@@ -33,6 +33,9 @@ type Cloud struct {
 	// EncryptByDefault is the account setting that encrypts every new volume.
 	// Like the records, it may be changed only inside Do.
 	EncryptByDefault bool
+	// BucketsFrozen keeps the token buckets from refilling, so that a test can
+	// empty them at any speed. It too may be changed only under the server's lock.
+	BucketsFrozen bool
 
 	serial     int
 	keys       map[string]credential

@@ -29,7 +29,8 @@ const (
 	}`
 )
 
-// Seed makes the instance and the add-on that the states in internal/oci/testdata describe.
+// Seed makes the instance and the add-on that the states in
+// internal/oci/instance/testdata and internal/oci/addon/testdata describe.
 func (c *Cloud) Seed() {
 	c.Do(func() {
 		instance := c.mustLaunch(seedLaunch)

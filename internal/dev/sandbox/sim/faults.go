@@ -37,12 +37,17 @@ type Fault struct {
 
 type armedFault struct {
 	Fault
-	matched int
+	matched, hit int
 }
 
-// Inject arms a fault until LiftFaults.
-func (s *Server) Inject(fault Fault) {
-	s.Do(func() { s.faults = append(s.faults, &armedFault{Fault: fault}) })
+// Inject arms a fault until LiftFaults. The function tells how many calls it has hit.
+func (s *Server) Inject(fault Fault) (hits func() int) {
+	armed := &armedFault{Fault: fault}
+	s.Do(func() { s.faults = append(s.faults, armed) })
+	return func() (hit int) {
+		s.Do(func() { hit = armed.hit })
+		return hit
+	}
 }
 
 // Deny refuses every call of the operations, as a missing permission would.
@@ -70,6 +75,7 @@ func (s *Server) serve(request *Request, operation Operation) Response {
 	for _, armed := range s.faults {
 		if armed.hits(operation.Name) {
 			fault = armed.Fault
+			armed.hit++
 			break
 		}
 	}

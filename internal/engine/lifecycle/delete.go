@@ -1,0 +1,22 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/value"
+)
+
+// Delete succeeds for a resource that is gone already.
+func (r *Request) Delete(ctx context.Context, state value.Value) error {
+	if err := r.connect(ctx, state); err != nil {
+		return err
+	}
+	ctx, cancel := r.withTimeout(ctx)
+	defer cancel()
+	if err := r.resource.Delete(ctx, r.call(r.pair(state, value.Value{}))); !errors.Is(err, table.ErrGone) {
+		return err
+	}
+	return nil
+}

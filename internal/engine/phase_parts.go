@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/private"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/value"
+)
+
+// A phase is put together from those of these parts that are true in it. Their
+// methods are safe to call from several goroutines.
+
+type atRow struct{ at *table.Pair }
+
+func (r atRow) pair() *table.Pair { return r.at }
+
+type inputs[M any] struct {
+	atRow
+	applied *private.State
+}
+
+func inputsOf[M any](call table.Call) inputs[M] { return inputs[M]{atRow{call.At}, call.Private} }
+
+// Unknown reports whether one of the attributes, or anything in it, waits for
+// another resource.
+func (i inputs[M]) Unknown(paths ...Path[M]) bool {
+	return anyOf(paths, i.at, func(a *attribute) bool { return i.at.AnyNew(a, value.Value.AwaitsInput) })
+}
+
+// WasConfigured reports whether our last apply saw one of the attributes set.
+// Until then it is false for a resource that upstream made or that was imported.
+func (i inputs[M]) WasConfigured(paths ...Path[M]) bool {
+	return anyOf(paths, i.at, func(a *attribute) bool { return i.applied.WasConfigured(i.at.AddressOf(a)) })
+}
+
+type changes[M any] struct {
+	from  *table.Pair
+	found table.Changes
+}
+
+// Changed reports whether one of the attributes, or anything in it, changes.
+func (c changes[M]) Changed(paths ...Path[M]) bool {
+	return anyOf(paths, c.from, func(a *attribute) bool { return c.found.Touch(c.from, a) })
+}
+
+type warns struct{ warn func(summary, detail string) }
+
+// Warn shows a warning. The engine adds the resource's id to the summary.
+func (w warns) Warn(summary, detail string) { w.warn(summary, detail) }
+
+type remembers struct{ in *private.State }
+
+// Remember keeps a fact in private state for which the resource has no
+// attribute, such as the account that it lives in.
+func (r remembers) Remember(key, fact string) { r.in.Remember(key, fact) }
+
+type recalls struct{ from *private.State }
+
+// Remembered returns what Remember kept, or "" for a resource that has just
+// been adopted. No data may depend on it, as Terraform can drop private state.
+func (r recalls) Remembered(key string) string { return r.from.Remembered(key) }
+
+func models[M any](at *table.Pair) (old, updated *M) {
+	before, after := at.Models()
+	return as[*M](before), as[*M](after)
+}
+
+func clientOf[C any](client any) C {
+	typed, _ := client.(C) // A cloud's resources all have its type of client.
+	return typed
+}
+
+// running and asking erase the phase of a function. Both keep nil as nil.
+func running[Phase any](run func(context.Context, Phase) error, phase func(table.Call) Phase) func(context.Context, table.Call) error {
+	if run == nil {
+		return nil
+	}
+	return func(ctx context.Context, call table.Call) error { return run(ctx, phase(call)) }
+}
+
+func asking[Phase, T any](ask func(context.Context, Phase) (T, error), phase func(table.Call) Phase) func(context.Context, table.Call) (T, error) {
+	if ask == nil {
+		return nil
+	}
+	return func(ctx context.Context, call table.Call) (T, error) { return ask(ctx, phase(call)) }
+}
