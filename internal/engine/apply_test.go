@@ -167,3 +167,22 @@ func TestUpdate_writtenValueThatCannotBeReadBack(t *testing.T) {
 	session.Apply(portBlock("x", ""))
 	session.TryApply("").WantError("listing ports is denied")
 }
+
+func TestChange_hasOnlyTheNewValuesThatTheRuleDeclares(t *testing.T) {
+	withRule := func(inputs ...string) []func(*definition) {
+		step := rows.Step("changing the disc", send("Insert")).DisruptsIf("ejects", "it is not kept", func(c change) bool { return c.New.Label == "eject" }, inputs...)
+		return []func(*definition){withStep(insert, step), withRow("disc", rows.String("disc", "The disc.").Optional().Updates(step).NeverReturned())}
+	}
+	t.Run("undeclared", func(t *testing.T) {
+		session := variant(t, withRule()...)
+		session.Apply("")
+		session.Apply("disc = \"tools\"\nlabel = unknown(\"eject\")").WantNoWarning()
+	})
+	t.Run("declared", func(t *testing.T) {
+		session := variant(t, withRule("label")...)
+		session.Apply("")
+		session.Plan("disc = \"tools\"\nlabel = unknown(\"eject\")").WantWarning("ejects")
+		session.Plan("disc = \"tools\"\nlabel = \"eject\"").WantWarning("ejects")
+		session.Plan("disc = \"tools\"\nlabel = \"other\"").WantNoWarning()
+	})
+}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/guard"
@@ -70,6 +71,9 @@ func (res Resource[M, C]) load(C) (*table.Resource, error) {
 		loaded.ParseID = func(id string) (value.Value, error) { return encode(res.ParseID(id)) }
 	}
 	if id := res.Identity; id != nil {
+		if id.Of == nil || id.Parse == nil {
+			return loaded, fmt.Errorf("the identity of %s needs Of and Parse", res.Type)
+		}
 		loaded.Identity = &table.Identity{
 			Required: id.Required, Optional: id.Optional,
 			Of:    func(state value.Value) map[string]string { return id.Of(decode(state)) },

@@ -118,7 +118,7 @@ func options(rename *engine.Step[sample, *client]) map[string]option {
 		"RefusedIf":           {func(r row) row { return r.RefusedIf("so", refuse) }, "name", updated, "name", name, "only for a row with Updates or StateOnly"},
 		"HiddenUpstream":      {row.HiddenUpstream, "name", name, "name", computedName, "only for a row that the cloud takes"},
 
-		"ChangesWith": {func(r row) row { return r.ChangesWith("count", engine.AnyWrite) }, "name", computedName, "name", name, "only for a Computed row"},
+		"ChangesWith": {func(r row) row { return r.ChangesWith(engine.AnyWrite) }, "name", computedName, "name", name, "only for a Computed row"},
 		"ChangesIf": {
 			func(r row) row { return r.ChangesIf(func(*samplePlan) bool { return true }) },
 			"name", computedName, "name", name.Computed().NeverReturned(), "only for a row that the cloud reports",
@@ -189,6 +189,8 @@ func TestLoad_refusesATableThatCouldLie(t *testing.T) {
 		torn    = samples.Step("restarting twice", idle).Reboots().Reboots()
 		always  = func(engine.Change[sample]) bool { return true }
 		lossy   = samples.Step("losing", idle).DisruptsIf("loses", "a", always).DisruptsIf("loses", "b", always)
+		hollow  = samples.Step("hollow", nil)
+		lost    = samples.Step("losing", idle).DisruptsIf("loses", "a", always, "title")
 		name    = argument(nameRow)
 		shared  = argument(manyRow).Computed().KeyedBy("mode").Shared()
 	)
@@ -229,6 +231,18 @@ func TestLoad_refusesATableThatCouldLie(t *testing.T) {
 		{"ClearedBy is only for a row that is not Shared", sampleWith("many", shared.ClearedBy(engine.EmptyValue))},
 		{"a row that is not ByFields", sampleWith("one", oneRow.Optional().ByFields().HiddenUpstream())},
 		{"Env is only for a top-level setting", sampleWith("name", name.Env("NAME"))},
+		{"which no update changes", sampleWith("name", nameRow.Computed().ChangesWith("count"))},
+		{"no step restarts", sampleWith("name", nameRow.Computed().ChangesWith(engine.AnyRestart))},
+		{"no step restarts", edited(func(res *sampleResource) { res.Power.Running = always })},
+		{`the step "renaming" twice`, sampleWith("name", nameRow.Optional().Updates(rename, rename), rename)},
+		{"has no function", sampleWith("name", nameRow.Optional().Updates(hollow), hollow)},
+		{"an input that is no attribute", sampleWith("name", nameRow.Optional().Updates(lost), lost)},
+		{"one of the two ways", sampleWith("name", name.Computed().ClearedBy(0))},
+		{"not another argument", sampleWith("name", name.ConflictsWith("name"))},
+		{"not another argument", sampleWith("name", name.AlsoRequires("id"))},
+		{"its default must be `b`", sampleWith("name", name.Default("a").OneOf("b"))},
+		{"a function that is not nil", sampleWith("name", name.SameAfterLookup(nil))},
+		{"needs Of and Parse", edited(func(res *sampleResource) { res.Identity = &engine.Identity[sample]{} })},
 		{`needs a string "id"`, sampleWith("id", argument(samples.String("id", "The id.")))},
 		{"needs Create, Read, Delete and ParseID", edited(func(res *sampleResource) { res.ParseID = nil })},
 		{"no step needs a stop", edited(func(res *sampleResource) {

@@ -32,7 +32,7 @@ func TestPanic_createKeepsItsID(t *testing.T) {
 		"in a comparison": withRow("size", rows.String("size", "The size.").Required().Updates(resize).
 			SameIf(func(*engine.Comparison[server, *client]) bool { panic("here") })),
 		"in the identity": func(res *definition) {
-			res.Identity = &engine.Identity[server]{Required: res.Identity.Required, Of: func(*server) map[string]string { panic("here") }}
+			res.Identity = &engine.Identity[server]{Required: res.Identity.Required, Parse: res.Identity.Parse, Of: func(*server) map[string]string { panic("here") }}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -74,8 +74,8 @@ func readOf[M, C any](call table.Call) *Read[M, C] {
 }
 
 // NotReported says that the cloud has not told the attributes' values, which is
-// not the same as telling that they are zero. They keep their stored values. A
-// nil pointer to a string, bool or number in the result says the same.
+// not the same as telling that they are zero. They keep their stored values. In
+// a refresh, a nil pointer in the field of a row that can replace says the same.
 //
 // The cause is nil if an answer simply left them out. If it is a failed call, a
 // warning shows it, and the plan fails if the configuration sets one of them,

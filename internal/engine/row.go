@@ -59,7 +59,7 @@ const (
 // ClearedBy lets the configuration clear an Optional, Computed argument.
 func (r Row[M, C]) ClearedBy(way table.Clearing) Row[M, C] {
 	r.attr.Cleared = way
-	return r.option("ClearedBy", optionalComputed, notShared)
+	return r.option("ClearedBy", optionalComputed, notShared, fixed("one of the two ways", way == EmptyValue || way == EmptyValueOrRemoval))
 }
 
 // NeverReturned marks an argument that the API takes and does not report. A read

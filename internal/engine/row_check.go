@@ -24,7 +24,7 @@ func (r Row[M, C]) Valid(valid func(string) error) Row[M, C] {
 			return nil
 		}
 		return valid(written.Text)
-	}), texts)
+	}), texts, given(valid != nil))
 }
 
 // OneOf allows only the listed strings, in any spelling that SameText allows.
@@ -94,7 +94,7 @@ func (r Row[M, C]) ConflictsWith(names ...string) Row[M, C] {
 
 // AlsoRequires forbids setting the argument without the named one.
 func (r Row[M, C]) AlsoRequires(name string) Row[M, C] {
-	return r.check("AlsoRequires", table.Check{Doc: "Needs `" + name + "`.", Inputs: []string{name}, Apply: func(at *table.Pair) error {
+	return r.check("AlsoRequires", table.Check{Doc: "Needs `" + name + "`.", Inputs: []string{name}, Named: []string{name}, Apply: func(at *table.Pair) error {
 		if at.Attr.IsSet(at.New) && !isSet(at, name) {
 			return fmt.Errorf("needs %s; set that too", name)
 		}
@@ -105,7 +105,7 @@ func (r Row[M, C]) AlsoRequires(name string) Row[M, C] {
 // RequiredUnless requires an Optional argument if none of the named ones is set.
 func (r Row[M, C]) RequiredUnless(names ...string) Row[M, C] {
 	others := table.Quoted(names, "or")
-	return r.check("RequiredUnless", table.Check{Doc: "Required unless " + others + " is set.", Inputs: names, Apply: func(at *table.Pair) error {
+	return r.check("RequiredUnless", table.Check{Doc: "Required unless " + others + " is set.", Inputs: names, Named: names, Apply: func(at *table.Pair) error {
 		if at.New.IsUnknown() || at.Attr.IsSet(at.New) || slices.ContainsFunc(names, func(name string) bool { return isSet(at, name) }) {
 			return nil
 		}
@@ -120,7 +120,7 @@ func (r Row[M, C]) Checked(valid func(*Config[M]) error, inputs ...string) Row[M
 	return r.check("Checked", table.Check{
 		Inputs: append([]string{r.attr.Name}, inputs...),
 		Apply:  func(at *table.Pair) error { return valid(configOf[M](at)) },
-	})
+	}, given(valid != nil))
 }
 
 func isSet(at *table.Pair, name string) bool {

@@ -25,7 +25,7 @@ func (r Row[M, C]) ChangesWith(names ...string) Row[M, C] {
 // also hold while an input that could make it hold is unknown.
 func (r Row[M, C]) ChangesIf(rule func(*Plan[M, C]) bool) Row[M, C] {
 	r.attr.ChangesIf = func(call table.Call) bool { return rule(planOf[M, C](call)) }
-	return r.option("ChangesIf", computed, read)
+	return r.option("ChangesIf", computed, read, given(rule != nil))
 }
 
 // Derived plans a row's value from the arguments and the provider's settings. T
@@ -37,5 +37,5 @@ func Derived[M, C, T any](r Row[M, C], compute func(*Draft[M, C]) T, inputs ...s
 		Result: reflect.TypeFor[T](), Inputs: inputs,
 		Compute: func(call table.Call) reflect.Value { return reflect.ValueOf(compute(draftOf[M, C](call))) },
 	}
-	return r.option("Derived", computed, notBlock)
+	return r.option("Derived", computed, notBlock, given(compute != nil))
 }

@@ -43,7 +43,7 @@ func (r Row[M, C]) ReplacesIf(when string, rule func(context.Context, *Plan[M, C
 		inputs = []string{r.attr.Name}
 	}
 	r.attr.ReplacesIf = &table.Condition{When: when, Inputs: inputs, Holds: asking(rule, planOf)}
-	return r.option("ReplacesIf", updatesOrStateOnly)
+	return r.option("ReplacesIf", updatesOrStateOnly, given(rule != nil))
 }
 
 // UpdatesWhileUnknown plans an update, with a warning, where ReplacesIf would
@@ -59,7 +59,7 @@ func (r Row[M, C]) UpdatesWhileUnknown() Row[M, C] {
 // once the new value is known, and its error gives the remedy.
 func (r Row[M, C]) RefusedIf(when string, check func(context.Context, *Plan[M, C]) error) Row[M, C] {
 	r.attr.RefusedIf = &table.Refusal{When: when, Check: running(check, planOf)}
-	return r.option("RefusedIf", updatesOrStateOnly)
+	return r.option("RefusedIf", updatesOrStateOnly, given(check != nil))
 }
 
 // HiddenUpstream marks an argument whose changes upstream did not show or did

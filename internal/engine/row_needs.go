@@ -15,6 +15,8 @@ func need(what string, metBy func(*attribute) bool) table.Need {
 // fixed is a need that is settled when the option is given.
 func fixed(what string, met bool) table.Need { return need(what, func(*attribute) bool { return met }) }
 
+func given(isSet bool) table.Need { return fixed("a function that is not nil", isSet) }
+
 func naming(names []string) table.Need {
 	return fixed("one or more names or values, each given once", len(names) > 0 && len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names))
 }

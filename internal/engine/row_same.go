@@ -10,7 +10,7 @@ import (
 // or a map it compares the elements.
 func (r Row[M, C]) SameText(same func(a, b string) bool) Row[M, C] {
 	r.attr.SameText = same
-	return r.option("SameText", texts)
+	return r.option("SameText", texts, given(same != nil))
 }
 
 // AnyOrder makes a new order of a list's elements no change.
@@ -24,7 +24,7 @@ func (r Row[M, C]) AnyOrder() Row[M, C] {
 // only if the values are known and differ.
 func (r Row[M, C]) SameIf(rule func(*Comparison[M, C]) bool) Row[M, C] {
 	r.attr.SameIf = func(call table.Call) bool { return rule(comparisonOf[M, C](call)) }
-	return r.option("SameIf", inResource, notBlock)
+	return r.option("SameIf", inResource, notBlock, given(rule != nil))
 }
 
 // SameAfterLookup is the one comparison that may call the cloud. It is asked
@@ -32,7 +32,7 @@ func (r Row[M, C]) SameIf(rule func(*Comparison[M, C]) bool) Row[M, C] {
 // answer that changes in between stops that apply before it writes. It may return [CannotTell].
 func (r Row[M, C]) SameAfterLookup(lookup func(context.Context, *Comparison[M, C]) (bool, error)) Row[M, C] {
 	r.attr.SameAfterLookup = asking(lookup, comparisonOf)
-	return r.option("SameAfterLookup", inResource, notBlock)
+	return r.option("SameAfterLookup", inResource, notBlock, given(lookup != nil))
 }
 
 // CannotTell is the error of a lookup that cannot decide. The stored value
@@ -46,5 +46,5 @@ func (r Row[M, C]) KeepsEntries(keep func(client C, key string, configured []str
 	r.attr.KeepsEntry = func(client any, key string, configured []string) bool {
 		return keep(clientOf[C](client), key, configured)
 	}
-	return r.option("KeepsEntries", plainMap, knownToCloud)
+	return r.option("KeepsEntries", plainMap, knownToCloud, given(keep != nil))
 }

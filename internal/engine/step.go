@@ -33,30 +33,32 @@ func stepsOf[M, C any](typed []*Step[M, C]) []*table.Step {
 // first step that needs it and starts again after the last.
 func (s *Step[M, C]) NeedsStop() *Step[M, C] { return s.costs(table.Stop, stopOutcome, "", nil) }
 
-// NeedsStopIf is NeedsStop for some changes. The text completes "if". As with
-// every cost, the plan assumes the worst while a value that the step sends is unknown.
-func (s *Step[M, C]) NeedsStopIf(when string, rule func(Change[M]) bool) *Step[M, C] {
-	return s.costs(table.Stop, stopOutcome, when, rule)
+// NeedsStopIf is NeedsStop for some changes. The text completes "if". The rule
+// sees the new values of the step's own rows and of the inputs, which are dotted
+// names; all else is as stored. While one of those is unknown, the plan assumes the worst.
+func (s *Step[M, C]) NeedsStopIf(when string, rule func(Change[M]) bool, inputs ...string) *Step[M, C] {
+	return s.costs(table.Stop, stopOutcome, when, rule, inputs...)
 }
 
 // Reboots says that the cloud restarts a running machine to carry out the step.
 func (s *Step[M, C]) Reboots() *Step[M, C] { return s.costs(table.Reboot, rebootOutcome, "", nil) }
 
 // DisruptsIf declares another cost of some changes. The outcome completes "This
-// update", as in "deletes the volume's contents".
-func (s *Step[M, C]) DisruptsIf(outcome, when string, rule func(Change[M]) bool) *Step[M, C] {
-	return s.costs(table.Loss, outcome, when, rule)
+// update", as in "deletes the volume's contents". The rest is as for NeedsStopIf.
+func (s *Step[M, C]) DisruptsIf(outcome, when string, rule func(Change[M]) bool, inputs ...string) *Step[M, C] {
+	return s.costs(table.Loss, outcome, when, rule, inputs...)
 }
 
-func (s *Step[M, C]) costs(kind table.CostKind, outcome, when string, rule func(Change[M]) bool) *Step[M, C] {
-	s.step.Costs = append(s.step.Costs, table.Cost{Kind: kind, Outcome: outcome, When: when, Applies: onChange(rule)})
+func (s *Step[M, C]) costs(kind table.CostKind, outcome, when string, rule func(Change[M]) bool, inputs ...string) *Step[M, C] {
+	s.step.Costs = append(s.step.Costs, table.Cost{Kind: kind, Outcome: outcome, When: when, Applies: onChange(rule), Inputs: inputs})
 	return s
 }
 
 // Power is how the engine stops a machine for the steps that need it.
 type Power[M, C any] struct {
 	// Running reports whether the update finds the machine running and leaves
-	// it so. If not, a stop or a reboot costs nothing and the plan is silent.
+	// it so. If not, a stop or a reboot costs nothing and the plan is silent. It
+	// must hold where an unknown value, which reads as zero, could make it hold.
 	Running func(Change[M]) bool
 	// Stop stops whatever is running now, and waits. It returns the function
 	// that brings the earlier power state back, or nil if there is nothing to

@@ -22,9 +22,10 @@ var newInterfaceArguments = []string{
 }
 
 var (
-	groupsPath    = t.Path("security_groups")
-	groupIDsPath  = t.Path("vpc_security_group_ids")
-	ipv6CountPath = t.Path("ipv6_address_count")
+	groupsPath        = t.Path("security_groups")
+	groupIDsPath      = t.Path("vpc_security_group_ids")
+	wantsPublicIPPath = t.Path("associate_public_ip_address")
+	ipv6CountPath     = t.Path("ipv6_address_count")
 )
 
 var networkRows = t.Rows(
@@ -294,8 +295,8 @@ func (m *model) reportNetwork(read *readPhase, live *aws.Instance) {
 	m.IPv6Count = new(int32(len(m.IPv6)))
 	m.PrimaryIPv6 = slices.ContainsFunc(primary.Ipv6Addresses, func(a types.InstanceIpv6Address) bool { return values.From(a.IsPrimaryIpv6) })
 	// A masked address is a better guess than none, but worse than the stored value.
-	if read.Stored.WantsPublicIP == nil || !masksPublicIP(live) {
-		m.WantsPublicIP = new(m.PublicIP != "")
+	if m.WantsPublicIP = new(m.PublicIP != ""); read.Stored.WantsPublicIP != nil && masksPublicIP(live) {
+		read.NotReported(nil, wantsPublicIPPath)
 	}
 	if followsWrite(read) && !masksPublicIP(live) {
 		read.Remember(publicIPIsSure, "true")

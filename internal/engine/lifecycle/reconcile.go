@@ -22,7 +22,7 @@ func (r reconciler) fields(ctx context.Context, parent *table.Pair) value.Value 
 		switch {
 		case stored.IsUnknown():
 			return asReported(attr, live)
-		case !attr.IsRead(), missing, live.IsNull():
+		case !attr.IsRead(), missing, live.IsNull() && attr.CanReplace() && r.during == table.InRefresh:
 			return stored
 		case attr.Kind == table.Object:
 			return r.blocks(ctx, at)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/value"
 )
 
 // task is a step that an update will run.
@@ -27,11 +28,29 @@ func (r *Request) schedule(root *table.Pair) []task {
 			continue
 		}
 		for _, c := range s.Costs {
-			if c.Applies == nil || next.causes.AwaitInput() || c.Applies(root) {
+			if c.Applies == nil || r.costApplies(s, c, root) {
 				next.due = append(next.due, c)
 			}
 		}
 		work = append(work, next)
 	}
 	return work
+}
+
+// costApplies shows a rule no new value but those that it has declared. So it cannot
+// answer by a value that is unknown in the plan and known in the apply.
+func (r *Request) costApplies(step *table.Step, cost table.Cost, root *table.Pair) bool {
+	declared := func(attr *table.Attribute) bool {
+		return slices.Contains(attr.Steps, step) ||
+			slices.ContainsFunc(cost.Inputs, func(path string) bool { return attr.Within(root.Attr.Descendant(path)) })
+	}
+	if r.changes.Where(func(change *table.Pair) bool { return declared(change.Attr) }).AwaitInput() {
+		return true
+	}
+	return cost.Applies(r.pair(root.Old, root.Rewrite(func(at *table.Pair) value.Value {
+		if at.Parent.HasOld() && !at.Attr.Any(declared) {
+			return at.Old
+		}
+		return at.New
+	})))
 }

@@ -156,6 +156,9 @@ func (a *Attribute) TellsNullFromZero() bool {
 // SteersProvider reports whether the cloud knows nothing of the argument.
 func (a *Attribute) SteersProvider() bool { return a.Effect == StateOnly && a.ReplacesIf == nil }
 
+// CanReplace reports whether some change of the row replaces the resource.
+func (a *Attribute) CanReplace() bool { return a.Effect == Replaces || a.ReplacesIf != nil }
+
 // IsRead reports whether the cloud's answer holds the attribute.
 func (a *Attribute) IsRead() bool { return !a.SteersProvider() && !a.NeverReturned }
 
@@ -200,6 +203,11 @@ func (a *Attribute) Each(visit func(*Attribute)) {
 		visit(child)
 		child.Each(visit)
 	}
+}
+
+// Any reports whether a test holds for a or for something below it.
+func (a *Attribute) Any(holds func(*Attribute) bool) bool {
+	return holds(a) || slices.ContainsFunc(a.Children, func(child *Attribute) bool { return child.Any(holds) })
 }
 
 // IsSet reports whether v says something: false does, but "" and [] do not.

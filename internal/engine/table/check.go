@@ -10,13 +10,15 @@ type Check struct {
 	Inputs []string
 	// Named are the other attributes that the check looks at.
 	Named []string
+	// OfValueAlone is true if it looks at nothing but the row's own value.
+	OfValueAlone bool
 	// Apply returns what is wrong, as words to follow the attribute's name.
 	Apply func(*Pair) error
 }
 
 // EachItem checks a scalar, or each element of a collection, once it is known.
 func EachItem(doc string, valid func(*Attribute, value.Value) error) Check {
-	return Check{Doc: doc, Apply: func(at *Pair) error {
+	return Check{Doc: doc, OfValueAlone: true, Apply: func(at *Pair) error {
 		items := at.New.Parts()
 		if at.Attr.Shape == One {
 			items = []value.Value{at.New}

@@ -41,7 +41,9 @@ func (a *Attribute) load(model reflect.Type, rows []*Attribute) error {
 	a.Kind, a.Optional, a.goType = Object, true, reflect.PointerTo(model)
 	err := a.bind(model, rows)
 	if err == nil {
-		a.Each(func(row *Attribute) { err = errors.Join(err, row.checkMode(), row.checkOptions(), row.checkNames()) })
+		a.Each(func(row *Attribute) {
+			err = errors.Join(err, row.checkMode(), row.checkOptions(), row.checkNames(), row.checkDefault())
+		})
 	}
 	return err
 }
@@ -102,6 +104,35 @@ func (a *Attribute) checkNames() error {
 			return a.problem("it names %q, which is no attribute", name)
 		}
 	}
+	return a.checkNamesCanMatter()
+}
+
+func (a *Attribute) checkNamesCanMatter() error {
+	changesInPlace := func(other *Attribute) bool { return other.Effect == Updates || other.Effect == StateOnly }
+	for _, name := range a.ChangesWith {
+		if other := a.Resolve(name); other != nil && !other.Any(changesInPlace) {
+			return a.problem("it changes with %q, which no update changes", name)
+		}
+	}
+	for _, check := range a.Checks {
+		for _, name := range check.Named {
+			if other := a.Resolve(name); other == a || !other.IsArgument() {
+				return a.problem("it names %q, which is not another argument", name)
+			}
+		}
+	}
+	return nil
+}
+
+func (a *Attribute) checkDefault() error {
+	for _, check := range a.Checks {
+		if !a.Default.IsKnown() || !check.OfValueAlone {
+			continue
+		}
+		if err := check.Apply(&Pair{Attr: a, New: a.Default}); err != nil {
+			return a.problem("its default %v", err)
+		}
+	}
 	return nil
 }
 
@@ -110,9 +141,12 @@ func (res *Resource) checkSteps() error {
 	var problems []error
 	named := map[*Step]bool{}
 	res.Root.Each(func(a *Attribute) {
-		for _, s := range a.Steps {
+		for i, s := range a.Steps {
 			if named[s] = true; !slices.Contains(res.Steps, s) {
 				problems = append(problems, a.problem("its step %q is not among the resource's Steps", s.Name))
+			}
+			if slices.Contains(a.Steps[:i], s) {
+				problems = append(problems, a.problem("it has the step %q twice", s.Name))
 			}
 		}
 	})
@@ -120,6 +154,10 @@ func (res *Resource) checkSteps() error {
 		switch {
 		case !named[s]:
 			problems = append(problems, fmt.Errorf("no row names the step %q", s.Name))
+		case s.Run == nil:
+			problems = append(problems, fmt.Errorf("the step %q has no function", s.Name))
+		case slices.ContainsFunc(s.Costs, res.namesNoAttribute):
+			problems = append(problems, fmt.Errorf("a cost of the step %q has an input that is no attribute", s.Name))
 		case slices.Contains(res.Steps[:i], s):
 			problems = append(problems, fmt.Errorf("the step %q is among the Steps twice", s.Name))
 		case MayStop(s.Costs) && res.Power.Stop == nil:
@@ -129,6 +167,10 @@ func (res *Resource) checkSteps() error {
 		}
 	}
 	return errors.Join(problems...)
+}
+
+func (res *Resource) namesNoAttribute(c Cost) bool {
+	return slices.ContainsFunc(c.Inputs, func(path string) bool { return res.Root.Descendant(path) == nil })
 }
 
 func repeatsACost(costs []Cost) bool {
@@ -152,6 +194,12 @@ func (res *Resource) checkWhole() error {
 	}
 	if res.Power.Stop != nil && !slices.ContainsFunc(res.Steps, func(s *Step) bool { return MayStop(s.Costs) }) {
 		problems = append(problems, errors.New("it has a Power.Stop, but no step needs a stop"))
+	}
+	restarts := slices.ContainsFunc(res.Steps, func(s *Step) bool {
+		return slices.ContainsFunc(s.Costs, func(c Cost) bool { return c.Kind != Loss })
+	})
+	if !restarts && (res.Power.Running != nil || res.Root.Any(func(a *Attribute) bool { return slices.Contains(a.ChangesWith, AnyRestart) })) {
+		problems = append(problems, errors.New("it has Power.Running or AnyRestart, but no step restarts"))
 	}
 	for version := range res.Upgrades {
 		if version >= res.Version {

@@ -31,6 +31,8 @@ type Cost struct {
 	// When completes "if". It and Applies are unset for a cost that always applies.
 	When    string
 	Applies func(*Pair) bool
+	// Inputs are the paths of the other steps' arguments whose new values Applies sees.
+	Inputs []string
 }
 
 // MayStop reports whether one of the costs is a stop.

@@ -41,6 +41,9 @@ func (t Timeouts) OverriddenBy(resource value.Value) Timeouts {
 
 // addTo gives a bound table its timeouts block, which the model does not hold.
 func (t Timeouts) addTo(root *Attribute) {
+	if t == (Timeouts{}) {
+		return
+	}
 	block := &Attribute{
 		Name: timeoutsName, Doc: "Limits on how long each operation may take.", Parent: root,
 		Shape: One, Kind: Object, Single: true, Optional: true, Effect: StateOnly,

@@ -96,7 +96,7 @@ func TestInstance_aLicenceThatIsNoLongerReportedIsGone(t *testing.T) {
 	s := created(t, ibmi+"pi_ibmi_rds_users = 2")
 	edit(s, func(instance *ibmsim.Instance) { instance.SoftwareLicenses = nil })
 	s.Refresh()
-	s.State().Check(t, facts{"ibmi_rds": "false"})
+	s.State().Check(t, facts{"ibmi_rds": ""})
 }
 
 func TestInstance_aRenameAndTheOpticalDeviceAreTwoCalls(t *testing.T) {

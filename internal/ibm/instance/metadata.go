@@ -14,7 +14,7 @@ import (
 var (
 	clearProfile   = t.Step("clearing the trusted profile", onEach(sendNoProfile), putInstance)
 	changeMetadata = t.Step("changing the metadata service", onEach(sendMetadata), putInstance).
-			NeedsStopIf("it enables the service, or disables it on AIX or without `force_disable`", metadataNeedsStop)
+			NeedsStopIf("it enables the service, or disables it on AIX or without `force_disable`", metadataNeedsStop, "pi_metadata_service")
 	setProfile = t.Step("setting the trusted profile", onEach(sendProfile), putInstance)
 )
 

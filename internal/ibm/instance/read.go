@@ -83,9 +83,6 @@ func (s *server) describe(state *model) *model {
 
 	licenses := values.From(live.SoftwareLicenses)
 	m.CSS, m.PHA, m.RDS, m.RDSUsers = values.From(licenses.IbmiCSS), values.From(licenses.IbmiPHA), licenses.IbmiRDS, rdsUsers(licenses)
-	if m.RDS == nil && values.From(state.RDS) {
-		m.RDS = new(false) // Nil would keep the licence in state, beside no users.
-	}
 	m.RepositoryCapacity, m.Serial = live.LicenseRepositoryCapacity, values.IfSet(s.serial())
 	m.Metadata = &metadataService{Enabled: values.From(values.From(live.MetadataService).Enabled)}
 	m.Profile = describeProfile(live.DefaultTrustedProfile, state)

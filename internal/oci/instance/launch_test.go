@@ -112,3 +112,16 @@ func TestAccOCICoreInstance_unansweredLaunchNamesTheInstance(t *testing.T) {
 		}
 	}
 }
+
+// Null is a value there: it leaves the choice to OCI.
+func TestAccOCICoreInstance_unsetLiveMigrationIsDrift(t *testing.T) {
+	t.Parallel()
+	s := instances.Session(t)
+	config := block("availability_config", "is_live_migration_preferred = false")
+	s.Apply(config)
+	s.Cloud.Inject(sim.Fault{Operation: "GetInstance", Rewrite: func(response sim.Response) sim.Response {
+		response.Body = []byte(strings.ReplaceAll(string(response.Body), `"isLiveMigrationPreferred":false`, `"isLiveMigrationPreferred":null`))
+		return response
+	}})
+	s.Plan(config).Want(acctest.Update)
+}

@@ -1,7 +1,6 @@
 package instance
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -159,9 +158,14 @@ func (p platform) forUpdate() core.UpdateInstancePlatformConfig {
 	}
 }
 
-// reportedFlag reads a flag whose change replaces the instance. If the answer omits
-// it, the stored value stays. With none it is off, so that a false replaces nothing.
-func reportedFlag(live, stored *bool) *bool { return cmp.Or(live, stored, new(false)) }
+// reportedFlag leaves a flag that the answer omits as not reported, if it is stored
+// as on. Otherwise it is off, so that a configured false replaces nothing.
+func reportedFlag(live, stored *bool) *bool {
+	if values.From(stored) {
+		return live
+	}
+	return new(values.From(live))
+}
 
 func (p *platform) flags() []**bool {
 	return []**bool{&p.SecureBoot, &p.MeasuredBoot, &p.TPM, &p.MemoryEncryption, &p.MultiThreading, &p.AccessControl, &p.VirtualInstructions, &p.IOMMU}

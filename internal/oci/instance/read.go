@@ -25,12 +25,16 @@ var (
 	bootVolumeIDPath = t.Path("boot_volume_id")
 )
 
+// Only launch_options tells of in-transit encryption.
+var launchEncryptionPath = t.Path("is_pv_encryption_in_transit_enabled")
+
 func readInstance(ctx context.Context, read *readPhase) (*instance, error) {
 	live, err := liveInstance(ctx, read)
 	if err != nil {
 		return nil, err
 	}
 	found, err := instanceOf(live, read.Stored)
+	read.NotReported(nil, launchEncryptionPath)
 	switch {
 	case found.is(terminated):
 		return nil, engine.ErrGone

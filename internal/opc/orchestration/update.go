@@ -18,11 +18,11 @@ const deletesInstances = "deletes instances and their local disks"
 // instance that is meant to survive.
 var (
 	changePersistenceFirst = t.Step("changing persistence", sendPersistenceIfSuspending(true), "UpdateObject").
-				DisruptsIf(deletesInstances, "it is turned off and `desired_state` is `suspend`", unprotectsAnInstance)
+				DisruptsIf(deletesInstances, "it is turned off and `desired_state` is `suspend`", unprotectsAnInstance, "desired_state")
 	changePersistenceLast = t.Step("changing persistence", sendPersistenceIfSuspending(false), "UpdateObject")
 
 	changeState = t.Step("changing the desired state", updateOrchestration, "UpdateOrchestration").
-			DisruptsIf(deletesInstances, "the new state does not keep them", endsAnInstance)
+			DisruptsIf(deletesInstances, "the new state does not keep them", endsAnInstance, "instance.persistent")
 	// After changeState, which sends the description and the tags too, this has nothing left to write.
 	describe = t.Step("changing the description and tags", updateOrchestration, "UpdateOrchestration")
 )

@@ -11,7 +11,7 @@ const upstreamTemplate = `{
 }`
 
 // SeedUpstream adds the orchestration "web" as hashicorp/opc 1.4.1 left it when
-// it wrote the state that the adoption tests start from.
+// it wrote the state that the takeover tests start from.
 func (c *Cloud) SeedUpstream() {
 	c.Do(func() {
 		object := &Object{
