@@ -55,13 +55,26 @@ func HasPath(model reflect.Type, path string) bool {
 		if model.Kind() != reflect.Struct {
 			return false
 		}
-		field, ok := taggedFields(model)[name]
-		if !ok {
+		if model = typeOfField(model, name); model == nil {
 			return false
 		}
-		model = field.Type
 	}
 	return true
+}
+
+// typeOfField builds no map, as it runs for every path at every start.
+func typeOfField(model reflect.Type, name string) reflect.Type {
+	for field := range model.Fields() {
+		if tag, tagged := field.Tag.Lookup("tf"); tagged && tag == name {
+			return field.Type
+		}
+		if field.Anonymous && field.Type.Kind() == reflect.Struct {
+			if found := typeOfField(field.Type, name); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
 }
 
 func (a *Attribute) bindType() error {
