@@ -141,9 +141,15 @@ linters:
         values-know-no-table:
           files:
             - "**/internal/engine/value/**"
-            - "**/internal/engine/private/**"
           deny:
-            - { pkg: "github.com/terraformproviderpatched/terraform-provider-patched/internal/engine", desc: these are the bottom of the engine }
+            - { pkg: "github.com/terraformproviderpatched/terraform-provider-patched/internal/engine", desc: this is the bottom of the engine }
+        private-state-knows-only-values:
+          list-mode: strict
+          files:
+            - "**/internal/engine/private/**"
+          allow:
+            - $gostd
+            - github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/value
 
 formatters:
   enable:

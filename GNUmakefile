@@ -2,7 +2,7 @@
 MIRROR ?= $(HOME)/.terraform.d/patched-mirror
 TOOL := go run ./internal/dev/cmd/tool
 
-.PHONY: demo test test-quick test-race crosscheck testacc sandbox bench build install package generate fmt lint check-docs check-release vulncheck
+.PHONY: demo test test-quick test-race test-sweeps crosscheck testacc sandbox bench build install package generate fmt lint check-docs check-release vulncheck
 
 demo: build
 	go run ./internal/dev/cmd/demo
@@ -17,6 +17,9 @@ test-quick:
 test-race:
 	go test -count=1 -timeout 30m -race -short ./internal/cloudapi/... ./internal/engine/...
 	go test -count=1 -timeout 30m -race -short -run 'Calls|Client|Replicants|randomEdits' ./internal/aws/... ./internal/oci/... ./internal/ibm/... ./internal/opc/...
+
+test-sweeps:
+	SWEEP=all go test -count=1 -timeout 60m -run TestSafety ./internal/...
 
 crosscheck: build
 	go test -count=1 -timeout 30m -tags crosscheck -run Crosscheck ./internal/aws/... ./internal/oci/...

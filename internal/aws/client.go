@@ -42,11 +42,13 @@ type Client struct {
 
 	spotRequests  *batch.Coalescer[string, types.SpotInstanceRequest]
 	instanceTypes batch.Cache[string, types.InstanceTypeInfo]
-	rootDevices   batch.Cache[string, string]
+	images        batch.Cache[string, types.Image]
 	templates     batch.Cache[string, types.LaunchTemplate]
 	keys          batch.Cache[string, string]
 	defaultVPCs   batch.Cache[struct{}, string]
 	encryption    batch.Cache[struct{}, bool]
+	// found is keyed by operation and name.
+	found batch.Cache[[2]string, struct{}]
 }
 
 func connect(ctx context.Context, s *settings, process engine.Process) (*Client, error) {
@@ -65,7 +67,7 @@ func connect(ctx context.Context, s *settings, process engine.Process) (*Client,
 func (s *session) in(ctx context.Context, region string) (*Client, error) {
 	return s.regions.Get(ctx, region, func(context.Context) (*Client, error) {
 		if !s.settings.SkipRegionValidation && !regionForm.MatchString(region) {
-			return nil, fmt.Errorf("%q is not the name of a region, such as eu-west-1. Correct region, or set skip_region_validation", region)
+			return nil, errors.New("region is not the name of a region, such as eu-west-1. Correct it, or set skip_region_validation")
 		}
 		config := s.config
 		config.Region = region
@@ -87,6 +89,14 @@ func (s *session) account(ctx context.Context) (string, error) {
 		caller, err := Call(ctx, stsClient(s.config, s.settings).GetCallerIdentity, &sts.GetCallerIdentityInput{})
 		return values.From(values.From(caller).Account), err
 	})
+}
+
+// ValidatedAccount returns the account that the start has looked up, or "" if it has not.
+func (c *Client) ValidatedAccount(ctx context.Context) (string, error) {
+	if c.settings.SkipCredentialsValidation {
+		return "", nil
+	}
+	return c.account(ctx)
 }
 
 func (s *session) guardAccount(ctx context.Context) error {

@@ -21,16 +21,24 @@ type ec2Calls struct {
 	CancelSpotInstanceRequests                  ec2Call[ec2.CancelSpotInstanceRequestsInput, ec2.CancelSpotInstanceRequestsOutput]
 	CreateTags                                  ec2Call[ec2.CreateTagsInput, ec2.CreateTagsOutput]
 	DeleteTags                                  ec2Call[ec2.DeleteTagsInput, ec2.DeleteTagsOutput]
+	DescribeAvailabilityZones                   ec2Call[ec2.DescribeAvailabilityZonesInput, ec2.DescribeAvailabilityZonesOutput]
+	DescribeCapacityReservations                ec2Call[ec2.DescribeCapacityReservationsInput, ec2.DescribeCapacityReservationsOutput]
+	DescribeHosts                               ec2Call[ec2.DescribeHostsInput, ec2.DescribeHostsOutput]
 	DescribeIamInstanceProfileAssociations      ec2Call[ec2.DescribeIamInstanceProfileAssociationsInput, ec2.DescribeIamInstanceProfileAssociationsOutput]
 	DescribeImages                              ec2Call[ec2.DescribeImagesInput, ec2.DescribeImagesOutput]
 	DescribeInstanceAttribute                   ec2Call[ec2.DescribeInstanceAttributeInput, ec2.DescribeInstanceAttributeOutput]
 	DescribeInstanceCreditSpecifications        ec2Call[ec2.DescribeInstanceCreditSpecificationsInput, ec2.DescribeInstanceCreditSpecificationsOutput]
 	DescribeInstanceTypes                       ec2Call[ec2.DescribeInstanceTypesInput, ec2.DescribeInstanceTypesOutput]
 	DescribeInstances                           ec2Call[ec2.DescribeInstancesInput, ec2.DescribeInstancesOutput]
+	DescribeKeyPairs                            ec2Call[ec2.DescribeKeyPairsInput, ec2.DescribeKeyPairsOutput]
 	DescribeLaunchTemplateVersions              ec2Call[ec2.DescribeLaunchTemplateVersionsInput, ec2.DescribeLaunchTemplateVersionsOutput]
 	DescribeLaunchTemplates                     ec2Call[ec2.DescribeLaunchTemplatesInput, ec2.DescribeLaunchTemplatesOutput]
+	DescribeNetworkInterfaces                   ec2Call[ec2.DescribeNetworkInterfacesInput, ec2.DescribeNetworkInterfacesOutput]
+	DescribePlacementGroups                     ec2Call[ec2.DescribePlacementGroupsInput, ec2.DescribePlacementGroupsOutput]
 	DescribeSecurityGroups                      ec2Call[ec2.DescribeSecurityGroupsInput, ec2.DescribeSecurityGroupsOutput]
+	DescribeSnapshots                           ec2Call[ec2.DescribeSnapshotsInput, ec2.DescribeSnapshotsOutput]
 	DescribeSpotInstanceRequests                ec2Call[ec2.DescribeSpotInstanceRequestsInput, ec2.DescribeSpotInstanceRequestsOutput]
+	DescribeSubnets                             ec2Call[ec2.DescribeSubnetsInput, ec2.DescribeSubnetsOutput]
 	DescribeVolumes                             ec2Call[ec2.DescribeVolumesInput, ec2.DescribeVolumesOutput]
 	DescribeVolumesModifications                ec2Call[ec2.DescribeVolumesModificationsInput, ec2.DescribeVolumesModificationsOutput]
 	DescribeVpcs                                ec2Call[ec2.DescribeVpcsInput, ec2.DescribeVpcsOutput]
@@ -66,16 +74,24 @@ func callsOf(c *ec2.Client) ec2Calls {
 		CancelSpotInstanceRequests:                  c.CancelSpotInstanceRequests,
 		CreateTags:                                  c.CreateTags,
 		DeleteTags:                                  c.DeleteTags,
+		DescribeAvailabilityZones:                   c.DescribeAvailabilityZones,
+		DescribeCapacityReservations:                c.DescribeCapacityReservations,
+		DescribeHosts:                               c.DescribeHosts,
 		DescribeIamInstanceProfileAssociations:      c.DescribeIamInstanceProfileAssociations,
 		DescribeImages:                              c.DescribeImages,
 		DescribeInstanceAttribute:                   c.DescribeInstanceAttribute,
 		DescribeInstanceCreditSpecifications:        c.DescribeInstanceCreditSpecifications,
 		DescribeInstanceTypes:                       c.DescribeInstanceTypes,
 		DescribeInstances:                           c.DescribeInstances,
+		DescribeKeyPairs:                            c.DescribeKeyPairs,
 		DescribeLaunchTemplateVersions:              c.DescribeLaunchTemplateVersions,
 		DescribeLaunchTemplates:                     c.DescribeLaunchTemplates,
+		DescribeNetworkInterfaces:                   c.DescribeNetworkInterfaces,
+		DescribePlacementGroups:                     c.DescribePlacementGroups,
 		DescribeSecurityGroups:                      c.DescribeSecurityGroups,
+		DescribeSnapshots:                           c.DescribeSnapshots,
 		DescribeSpotInstanceRequests:                c.DescribeSpotInstanceRequests,
+		DescribeSubnets:                             c.DescribeSubnets,
 		DescribeVolumes:                             c.DescribeVolumes,
 		DescribeVolumesModifications:                c.DescribeVolumesModifications,
 		DescribeVpcs:                                c.DescribeVpcs,

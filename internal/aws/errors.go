@@ -90,6 +90,13 @@ func IsNotFound(err error) bool {
 	return ok && strings.Contains(failure.Code, "NotFound") || errors.Is(err, errNotListed)
 }
 
+// IsUnanswered reports whether a read was denied, is not offered here, or found
+// nothing. None of these says anything of an instance.
+func IsUnanswered(err error) bool {
+	return IsDenied(err) || IsNotFound(err) || Mentions(err, "InvalidParameterValue", "Unknown attribute") ||
+		cloudapi.HasCode(err, "Unsupported", "UnsupportedOperation", "UnsupportedOperationException", "InvalidAction")
+}
+
 // Mentions tells apart the failures that EC2 files under one code.
 func Mentions(err error, code, words string) bool {
 	failure, ok := errors.AsType[*cloudapi.Error](err)

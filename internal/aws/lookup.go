@@ -2,7 +2,7 @@ package aws
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
@@ -20,7 +20,7 @@ func (c *Client) TypeInfo(ctx context.Context, name string) (types.InstanceTypeI
 		err = RetryNotFound(ctx, ShortRetry, func() error {
 			out, err := Call(ctx, c.EC2.DescribeInstanceTypes, &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{types.InstanceType(name)}})
 			if info = lists.First(values.From(out).InstanceTypes); err == nil && len(values.From(info.ProcessorInfo).SupportedArchitectures) == 0 {
-				return NotListed("ec2:DescribeInstanceTypes", name)
+				return NotListed("ec2:DescribeInstanceTypes", "the instance type")
 			}
 			return err
 		})
@@ -28,21 +28,29 @@ func (c *Client) TypeInfo(ctx context.Context, name string) (types.InstanceTypeI
 	})
 }
 
-// RootDeviceOf returns the device that an image boots from.
-func (c *Client) RootDeviceOf(ctx context.Context, image string) (string, error) {
-	return c.rootDevices.Get(ctx, image, func(ctx context.Context) (string, error) {
-		out, err := Call(ctx, c.EC2.DescribeImages, &ec2.DescribeImagesInput{ImageIds: []string{image}})
-		found := lists.First(values.From(out).Images)
-		switch {
-		case err != nil:
-			return "", err
-		case found.RootDeviceType == types.DeviceTypeInstanceStore:
-			return "", fmt.Errorf("the image %s boots from instance store; remove root_block_device", image)
-		case found.RootDeviceName == nil:
-			return "", NotListed("ec2:DescribeImages", image)
+// Image describes an image.
+func (c *Client) Image(ctx context.Context, id string) (types.Image, error) {
+	return c.images.Get(ctx, id, func(ctx context.Context) (types.Image, error) {
+		out, err := Call(ctx, c.EC2.DescribeImages, &ec2.DescribeImagesInput{ImageIds: []string{id}})
+		if err == nil && len(out.Images) == 0 {
+			err = NotListed("ec2:DescribeImages", "the image")
 		}
-		return *found.RootDeviceName, nil
+		return lists.First(values.From(out).Images), err
 	})
+}
+
+// RootDeviceOf returns the device that an image boots from.
+func (c *Client) RootDeviceOf(ctx context.Context, id string) (string, error) {
+	image, err := c.Image(ctx, id)
+	switch {
+	case err != nil:
+		return "", err
+	case image.RootDeviceType == types.DeviceTypeInstanceStore:
+		return "", errors.New("the image boots from instance store; remove root_block_device")
+	case image.RootDeviceName == nil:
+		return "", errors.New("ec2:DescribeImages names no root device for the image; remove root_block_device")
+	}
+	return *image.RootDeviceName, nil
 }
 
 // DefaultVPC returns "" in a region that has none.
@@ -53,11 +61,13 @@ func (c *Client) DefaultVPC(ctx context.Context) (string, error) {
 	})
 }
 
-// A group's name may not begin as an id does.
-func isGroupID(group string) bool { return strings.HasPrefix(group, "sg-") }
+// IsGroupName tells a security group's name from its id, as which no name may begin.
+func IsGroupName(group string) bool { return !strings.HasPrefix(group, "sg-") }
 
 // GroupNames returns those of the security groups that are given by name.
-func GroupNames(groups []string) []string { return slices.DeleteFunc(slices.Clone(groups), isGroupID) }
+func GroupNames(groups []string) []string {
+	return slices.DeleteFunc(slices.Clone(groups), func(group string) bool { return !IsGroupName(group) })
+}
 
 var filterWildcards = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)
 
@@ -76,7 +86,7 @@ func (c *Client) GroupIDs(ctx context.Context, vpc string, groups []string) ([]s
 		return page.NextToken
 	})
 	if err == nil && len(named) > 0 {
-		err = NotListed("ec2:DescribeSecurityGroups", fmt.Sprintf("a group named %q in %s", named[0], vpc))
+		err = NotListed("ec2:DescribeSecurityGroups", "one of the named security groups in "+vpc)
 	}
 	return ids, err
 }
@@ -86,7 +96,7 @@ func (c *Client) LaunchTemplate(ctx context.Context, id string) (types.LaunchTem
 	return c.templates.Get(ctx, id, func(ctx context.Context) (types.LaunchTemplate, error) {
 		out, err := Call(ctx, c.EC2.DescribeLaunchTemplates, &ec2.DescribeLaunchTemplatesInput{LaunchTemplateIds: []string{id}})
 		if err == nil && len(out.LaunchTemplates) == 0 {
-			err = NotListed("ec2:DescribeLaunchTemplates", id)
+			err = NotListed("ec2:DescribeLaunchTemplates", "the template")
 		}
 		return lists.First(values.From(out).LaunchTemplates), err
 	})
@@ -96,14 +106,21 @@ func (c *Client) LaunchTemplate(ctx context.Context, id string) (types.LaunchTem
 func (c *Client) EncryptsByDefault(ctx context.Context) (bool, error) {
 	return c.encryption.Get(ctx, struct{}{}, func(ctx context.Context) (bool, error) {
 		out, err := Call(ctx, c.EC2.GetEbsEncryptionByDefault, &ec2.GetEbsEncryptionByDefaultInput{})
+		if err == nil && out.EbsEncryptionByDefault == nil {
+			err = NotListed("ec2:GetEbsEncryptionByDefault", "the setting")
+		}
 		return values.From(values.From(out).EbsEncryptionByDefault), err
 	})
 }
 
-// AliasTarget returns the id of the KMS key that an alias names.
-func (c *Client) AliasTarget(ctx context.Context, alias string) (string, error) {
-	return c.keys.Get(ctx, alias, func(ctx context.Context) (string, error) {
-		out, err := Call(ctx, c.describeKey, &kms.DescribeKeyInput{KeyId: &alias})
-		return values.From(values.From(values.From(out).KeyMetadata).KeyId), err
+// KeyID asks KMS for the id of a key, in any of its spellings.
+func (c *Client) KeyID(ctx context.Context, key string) (string, error) {
+	return c.keys.Get(ctx, key, func(ctx context.Context) (string, error) {
+		out, err := Call(ctx, c.describeKey, &kms.DescribeKeyInput{KeyId: &key})
+		id := values.From(values.From(values.From(out).KeyMetadata).KeyId)
+		if err == nil && id == "" {
+			err = NotListed("kms:DescribeKey", "the key")
+		}
+		return id, err
 	})
 }

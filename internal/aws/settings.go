@@ -19,6 +19,7 @@ var Cloud = engine.Cloud[settings, *Client]{
 	Name:        "aws",
 	Description: "Settings for `aws_instance`. What is unset comes from the AWS SDK's usual chain: variables, shared files, SSO, and container or instance credentials.",
 	Settings:    settingRows(),
+	Unhonoured:  map[string]string{"TF_AWS_TAG_POLICY_COMPLIANCE": "checks that resources have the tags that the organization's tag policy requires"},
 	Connect:     connect,
 }
 
@@ -147,7 +148,7 @@ func settingRows() []engine.Row[settings, engine.NoClient] {
 			s.String("ec2", "The URL of EC2.").Optional().Valid(validURL),
 			s.String("sts", "The URL of STS.").Optional().Valid(validURL),
 			s.String("sso", "The URL of IAM Identity Center's portal.").Optional().Valid(validURL),
-			s.String("kms", "The URL of KMS, which is asked only what key an alias names.").Optional().Valid(validURL),
+			s.String("kms", "The URL of KMS, which is asked only what key an alias names, and before a replacement whether a key exists.").Optional().Valid(validURL),
 		).Optional(),
 		s.Bool("use_fips_endpoint", "Uses AWS's FIPS endpoints.").Optional(),
 		s.Bool("use_dualstack_endpoint", "Uses AWS's endpoints for both IPv4 and IPv6.").Optional(),

@@ -36,11 +36,17 @@ func (e *Error) Error() string {
 	if e.RequestID != "" {
 		facts = append(facts, "request id "+e.RequestID)
 	}
+	return fmt.Sprintf("%s: %s (%s)", e.Operation, e.Excerpt(), strings.Join(facts, ", "))
+}
+
+// Excerpt is the cloud's message as Error shows it. A long one is cut between
+// words, as half a secret could not be recognised and taken out.
+func (e *Error) Excerpt() string {
 	message := strings.Join(strings.Fields(e.Message), " ")
 	if len(message) > longestMessage {
-		message = strings.ToValidUTF8(message[:longestMessage], "") + "..."
+		return message[:strings.LastIndex(message[:longestMessage], " ")+1] + "..."
 	}
-	return fmt.Sprintf("%s: %s (%s)", e.Operation, message, strings.Join(facts, ", "))
+	return message
 }
 
 func (e *Error) Unwrap() error { return e.Cause }
@@ -83,3 +89,9 @@ func MayHaveHappened(err error) bool {
 	failure, answered := errors.AsType[*Error](err)
 	return err != nil && (!answered || failure.Status >= http.StatusInternalServerError)
 }
+
+// Report is a failure in the cloud's own words that came with a successful call,
+// such as a machine's fault. Like an Error's message, it may repeat what was sent.
+type Report string
+
+func (r Report) Error() string { return string(r) }

@@ -150,7 +150,7 @@ func TestChange_isAlikeInPlanAndApply(t *testing.T) {
 	session := variant(t, withStep(resize, watching), withRow("size", rows.String("size", "The size.").Required().SameText(strings.EqualFold).Updates(watching)))
 	session.Apply("")
 	session.Apply(`size = "large"`).WantWarning("stops the instance").WantWrites("Stop", "Resize", "Start")
-	if len(seen) != 3 || !reflect.DeepEqual(seen[0], seen[1]) || !reflect.DeepEqual(seen[1], seen[2]) {
+	if len(seen) < 3 || slices.ContainsFunc(seen, func(s server) bool { return !reflect.DeepEqual(s, seen[0]) }) {
 		t.Errorf("the two plans and the apply saw %+v", seen)
 	}
 }

@@ -14,6 +14,9 @@ type Cloud[S, C any] struct {
 	Description string
 	// Settings are rows without effects. Those at the top level are Optional.
 	Settings []Row[S, NoClient]
+	// Unhonoured maps the environment variables that guard upstream's resources, and
+	// that we do not honour, to what each does there. A plan warns of one that is set.
+	Unhonoured map[string]string
 	// Connect runs once, when a resource first needs the cloud. It must not keep
 	// the context, which belongs to that resource's request.
 	Connect func(ctx context.Context, settings *S, process Process) (C, error)

@@ -19,8 +19,9 @@
 // # Phases
 //
 // Each function of a table gets the type of its phase, which offers only what is
-// true there: [Config], [Comparison], [Draft], [Plan], [Change], [Create],
-// [Update], [Read] or [Delete]. A function that gets no context makes no call.
+// true there: [Config], [Comparison], [Draft], [Plan], [Replacement], [Change],
+// [Create], [Update], [Read] or [Delete].
+// A function that gets no context makes no call.
 //
 // # Models
 //

@@ -28,6 +28,8 @@ type machine struct {
 	Boot                 *boot
 }
 
+var images = []string{"one", "two"}
+
 // exampleCloud is a simulator of a made-up cloud. Each call is a POST of a
 // machine to /Operation, which takes the fields that it is about.
 type exampleCloud struct {
@@ -36,6 +38,8 @@ type exampleCloud struct {
 	serial   int
 	// deaf names an operation that is accepted and does nothing.
 	deaf string
+	// policy edits each new machine, as an account's rules or a template would.
+	policy func(*machine)
 }
 
 func startExampleCloud() *exampleCloud {
@@ -47,7 +51,7 @@ func startExampleCloud() *exampleCloud {
 func (c *exampleCloud) Env() map[string]string { return map[string]string{"EXAMPLE_URL": c.URL} }
 
 func (c *exampleCloud) Refuse(request *sim.Request, _ sim.Operation, kind sim.FaultKind) sim.Response {
-	statuses := map[sim.FaultKind]int{sim.Throttled: 429, sim.ServerError: 500, sim.Denied: 403, sim.NotFound: 404}
+	statuses := map[sim.FaultKind]int{sim.Throttled: 429, sim.ServerError: 500, sim.Denied: 403, sim.NotFound: 404, sim.Unsupported: 405}
 	return answer(request, statuses[kind], string(kind))
 }
 
@@ -63,7 +67,13 @@ func (c *exampleCloud) Route(request *sim.Request) sim.Operation {
 		if err := json.Unmarshal(request.Payload, &in); err != nil {
 			return answer(request, 400, err.Error())
 		}
-		if name == "Launch" {
+		if name == "GetImage" || name == "Launch" {
+			if !slices.Contains(images, in.Image) {
+				return answer(request, 404, "there is no image "+in.Image)
+			}
+			if name == "GetImage" {
+				return answer(request, 200, in)
+			}
 			in.ID = c.launch(in)
 		}
 		m := c.machines[in.ID]
@@ -88,6 +98,9 @@ func (c *exampleCloud) launch(in machine) string {
 	m := &machine{ID: c.next("m"), Token: in.Token, Zone: in.Zone, Image: in.Image, Script: in.Script, Boot: &boot{Mode: "bios"}}
 	for _, operation := range []string{"Resize", "Describe", "SetDisks", "SetPorts", "SetBoot", "Start"} {
 		c.carryOut(operation, m, in)
+	}
+	if c.policy != nil {
+		c.policy(m)
 	}
 	c.machines[m.ID] = m
 	return m.ID

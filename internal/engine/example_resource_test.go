@@ -79,10 +79,12 @@ type boot struct {
 }
 
 type (
-	plan       = engine.Plan[server, *client]
-	change     = engine.Change[server]
-	update     = engine.Update[server, *client]
-	definition = engine.Resource[server, *client]
+	plan        = engine.Plan[server, *client]
+	replacement = engine.Replacement[server, *client]
+	comparison  = engine.Comparison[server, *client]
+	change      = engine.Change[server]
+	update      = engine.Update[server, *client]
+	definition  = engine.Resource[server, *client]
 )
 
 var (
@@ -103,7 +105,7 @@ var serverResource = definition{
 	Rows: rows.Rows(
 		rows.String("id", "The id.").Computed(),
 		rows.String("zone", "The zone.").Computed(),
-		rows.String("image", "The image.").Required().Replaces().HiddenUpstream(),
+		rows.String("image", "The image.").Required().Replaces().HiddenUpstream().MustExist(findImage),
 		rows.String("size", "The size.").Required().SameText(strings.EqualFold).Updates(resize).
 			ReplacesIf("it moves to or from metal", crossesMetal).UpdatesWhileUnknown(),
 		rows.String("script", "Runs at the first boot.").Optional().Replaces().NeverReturned().MaxLength(20).ConflictsWith("disc"),
@@ -111,10 +113,10 @@ var serverResource = definition{
 		rows.String("label", "A label.").Optional().Computed().ClearedBy(engine.EmptyValueOrRemoval).Updates(describe),
 		rows.String("address", "The public address.").Computed().ChangesWith(engine.AnyRestart),
 		rows.Bool("running", "Whether it runs.").Computed(),
-		rows.Bool("keep", "Steers nothing.").Optional().Default(true).StateOnly(),
-		rows.Map("tags", "Tags.").Optional().Updates(describe),
+		rows.Bool("keep", "Whether a delete keeps the disks.").Optional().Default(true).StateOnly().ObeyedByDelete(disksThatGo),
+		rows.Map("tags", "Tags.").Optional().Shared().Updates(describe),
 		engine.Derived(rows.Map("tags_all", "All tags.").Computed(), allTags, "tags").Updates(describe),
-		rows.Strings("groups", "Groups.").Optional().AnyOrder().Updates(describe),
+		rows.Strings("groups", "Groups.").Optional().AnyOrder().Updates(describe).Protective(hasOtherGroups),
 		rows.Blocks("disk", "A disk.",
 			rows.String("name", "Its name.").Required().Replaces(),
 			rows.Number("size", "Its size.").Required().Between(1, 100).Updates(setDisks).RefusedIf("it shrinks", refuseShrinking),
@@ -136,6 +138,12 @@ var serverResource = definition{
 			return nil, engine.WrongScope("zone", resource.Zone, c.Zone, "zone")
 		}
 		return c, nil
+	},
+	Deletes: func(m *server) (parts []engine.Part) {
+		for i := 0; i < len(m.Disks) && !m.Keep; i++ {
+			parts = append(parts, engine.Part{Kind: "disk", ID: m.Disks[i].Name, Advice: "To keep disks, apply keep = true first."})
+		}
+		return parts
 	},
 	Create: createServer, Read: readServer, Delete: deleteServer,
 	ParseID: func(id string) (*server, error) {
@@ -167,6 +175,23 @@ func checkDisc(name string) error {
 	}
 	return nil
 }
+
+func findImage(ctx context.Context, replacement *replacement, image string) (engine.Presence, error) {
+	_, err := replacement.Client.call(ctx, "GetImage", machine{Image: image})
+	if cloudapi.HasStatus(err, http.StatusNotFound) {
+		return engine.Missing, nil
+	}
+	return engine.Present, err
+}
+
+func disksThatGo(plan *plan) string {
+	if plan.Old.Keep || len(plan.Old.Disks) == 0 {
+		return ""
+	}
+	return "its disks"
+}
+
+func hasOtherGroups(c *comparison) bool { return len(c.Wanted.Groups) > 0 && len(c.Actual.Groups) > 0 }
 
 func crossesMetal(_ context.Context, plan *plan) (bool, error) {
 	return strings.EqualFold(plan.Old.Size, "metal") != strings.EqualFold(plan.New.Size, "metal"), nil
@@ -252,7 +277,10 @@ func readServer(ctx context.Context, read *engine.Read[server, *client]) (*serve
 	if err != nil {
 		return nil, err
 	}
-	labelled, err := read.Client.find(ctx, "GetLabel", read.Stored.ID)
+	labelled, err := read.Client.call(ctx, "GetLabel", machine{ID: m.ID})
+	if cloudapi.HasStatus(err, http.StatusNotFound) {
+		labelled, err = read.Client.call(ctx, "GetLabel", machine{ID: m.ID})
+	}
 	if cloudapi.HasStatus(err, http.StatusForbidden) {
 		read.NotReported(err, labelPath)
 	} else if err != nil {

@@ -20,7 +20,7 @@ type resourceOf[C any] interface {
 // for the provider to serve.
 func (c Cloud[S, C]) Load(resources ...resourceOf[C]) *table.Cloud {
 	settings, err := table.LoadSettings(reflect.TypeFor[S](), c.Description, attributesOf(c.Settings))
-	cloud := &table.Cloud{Name: c.Name, Settings: settings, Err: err}
+	cloud := &table.Cloud{Name: c.Name, Settings: settings, Unhonoured: c.Unhonoured, Err: err}
 	cloud.Connect = func(ctx context.Context, given value.Value, process Process) (any, error) {
 		return c.Connect(ctx, as[*S](settings.Decode(given)), process)
 	}
@@ -36,7 +36,7 @@ func (c Cloud[S, C]) Load(resources ...resourceOf[C]) *table.Cloud {
 func (res Resource[M, C]) load(C) (*table.Resource, error) {
 	loaded := &table.Resource{
 		Type: res.Type, Description: res.Description, Version: res.Version, Steps: stepsOf(res.Steps),
-		Timeouts: res.Timeouts, ConsistencyTimeout: res.ConsistencyTimeout, Upgrades: res.Upgrades,
+		Timeouts: res.Timeouts, ConsistencyTimeout: res.ConsistencyTimeout, Upgrades: res.Upgrades, CallsNotInCreate: res.CallsNotInCreate,
 		Power:      table.Power{Running: onChange(res.Power.Running), Stop: asking(res.Power.Stop, updateOf), Calls: res.Power.Calls},
 		PlanCreate: running(res.PlanCreate, draftOf), PlanUpdate: running(res.PlanUpdate, planOf), Delete: running(res.Delete, deleteOf),
 	}
@@ -49,9 +49,17 @@ func (res Resource[M, C]) load(C) (*table.Resource, error) {
 		}
 	}
 	if res.PlanReplace != nil {
-		loaded.PlanReplace = func(ctx context.Context, call table.Call, causes []string) error {
-			return res.PlanReplace(ctx, planOf[M, C](call), causes)
+		loaded.PlanReplace = func(ctx context.Context, call table.Call) ([]Part, error) {
+			replacement := replacementOf[M, C](call)
+			err := res.PlanReplace(ctx, replacement)
+			return replacement.deletes, err
 		}
+	}
+	if res.Deletes != nil {
+		loaded.Deletes = func(state value.Value) []Part { return res.Deletes(decode(state)) }
+	}
+	if res.DestroyWarning != nil {
+		loaded.DestroyWarning = func(state value.Value) (string, string) { return res.DestroyWarning(decode(state)) }
 	}
 	if res.Create != nil {
 		loaded.Create = func(ctx context.Context, call table.Call) (table.Created, error) {

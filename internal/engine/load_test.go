@@ -20,6 +20,7 @@ type sample struct {
 	ID    string            `tf:"id"`
 	Name  string            `tf:"name"`
 	Count int               `tf:"count"`
+	Flag  bool              `tf:"flag"`
 	List  []string          `tf:"list"`
 	Map   map[string]string `tf:"map"`
 	One   *boot             `tf:"one"`
@@ -38,6 +39,7 @@ var (
 
 	nameRow  = samples.String("name", "A name.")
 	countRow = samples.Number("count", "A count.")
+	flagRow  = samples.Bool("flag", "A flag.")
 	listRow  = samples.Strings("list", "A list.")
 	mapRow   = samples.Map("map", "A map.")
 	modeRow  = samples.String("mode", "A mode.").Optional().Replaces()
@@ -53,6 +55,7 @@ func idle(context.Context, *engine.Update[sample, *client]) error { return nil }
 func sampleWith(field string, row sampleRow, steps ...*engine.Step[sample, *client]) sampleResource {
 	all := map[string]sampleRow{
 		"id": samples.String("id", "The id.").Computed(), "name": argument(nameRow), "count": argument(countRow),
+		"flag": argument(flagRow),
 		"list": argument(listRow), "map": argument(mapRow), "one": argument(oneRow), "many": argument(manyRow),
 	}
 	all[field] = row
@@ -87,10 +90,13 @@ func options(rename *engine.Step[sample, *client]) map[string]option {
 		computedName      = nameRow.Computed()
 		updated           = nameRow.Optional().Updates(rename)
 
-		holds   = func(context.Context, *samplePlan) (bool, error) { return true, nil }
-		lookup  = func(context.Context, *engine.Comparison[sample, *client]) (bool, error) { return true, nil }
-		derive  = func(*engine.Draft[sample, *client]) string { return "" }
-		refuse  = func(context.Context, *samplePlan) error { return nil }
+		holds  = func(context.Context, *samplePlan) (bool, error) { return true, nil }
+		lookup = func(context.Context, *engine.Comparison[sample, *client]) (bool, error) { return true, nil }
+		derive = func(*engine.Draft[sample, *client]) string { return "" }
+		refuse = func(context.Context, *samplePlan) error { return nil }
+		find   = func(context.Context, *engine.Replacement[sample, *client], string) (engine.Presence, error) {
+			return engine.Present, nil
+		}
 		anyText = func(string) error { return nil }
 	)
 	type row = sampleRow
@@ -106,8 +112,24 @@ func options(rename *engine.Step[sample, *client]) map[string]option {
 		"Deprecated":    {func(r row) row { return r.Deprecated("Do not.") }, "name", name, "name", computedName, "only for an argument"},
 		"AsSet":         {row.AsSet, "list", list, "name", name, "only for a list or a block"},
 		"KeyedBy":       {func(r row) row { return r.KeyedBy("mode") }, "many", many, "one", one, "only for Blocks"},
-		"Shared":        {row.Shared, "many", many.Computed().KeyedBy("mode"), "list", list.Computed(), "only for Blocks with KeyedBy"},
+		"Shared":        {row.Shared, "many", many.Computed().KeyedBy("mode"), "list", list.Computed(), "only for a Block, Blocks with KeyedBy"},
 		"TrackedOnly":   {row.TrackedOnly, "list", list.AsSet(), "name", name, "only for Blocks with KeyedBy, or a set"},
+
+		"EmptyIsReported": {row.EmptyIsReported, "name", name, "name", updated, "only for a row that can replace"},
+		"WarnsOnRemoval":  {row.WarnsOnRemoval, "name", name.Computed(), "name", name, "only for an Optional, Computed"},
+		"Protective": {
+			func(r row) row { return r.Protective(func(*engine.Comparison[sample, *client]) bool { return true }) },
+			"name", name, "name", name.NeverReturned(), "only for a row that the cloud reports",
+		},
+		"MustExist": {func(r row) row { return r.MustExist(find) }, "name", name, "count", count, "only for strings"},
+		"ObeyedByDelete": {
+			func(r row) row { return r.ObeyedByDelete(func(*samplePlan) string { return "" }) },
+			"flag", flagRow.Optional().StateOnly(), "name", name, "only for a bool",
+		},
+		"StateOnlyIf": {
+			func(r row) row { return r.StateOnlyIf(func(engine.Change[sample]) bool { return true }) },
+			"name", name, "one", one, "only for a row that is not a block",
+		},
 
 		"Updates":             {func(r row) row { return r.Updates(rename) }, "name", nameRow.Optional(), "name", computedName, "only for an argument or a Derived row"},
 		"Replaces":            {row.Replaces, "name", nameRow.Optional(), "name", updated, "needs exactly one effect"},
@@ -132,6 +154,10 @@ func options(rename *engine.Step[sample, *client]) map[string]option {
 			"name", name, "one", one, "only for a row that is not a block",
 		},
 		"SameAfterLookup": {func(r row) row { return r.SameAfterLookup(lookup) }, "name", name, "one", one, "only for a row that is not a block"},
+		"OwnsKeys": {
+			func(r row) row { return r.OwnsKeys(func(*client, string, []string) bool { return true }) },
+			"map", argument(mapRow).Shared(), "map", argument(mapRow), "only for a Shared row",
+		},
 		"KeepsEntries": {
 			func(r row) row { return r.KeepsEntries(func(*client, string, []string) bool { return true }) },
 			"map", argument(mapRow), "list", list, "only for a Map",

@@ -26,11 +26,6 @@ func TestPanic_createKeepsItsID(t *testing.T) {
 	for name, edit := range map[string]func(*definition){
 		"in the create":  afterTheLaunch(func() { panic("here") }),
 		"in a goroutine": afterTheLaunch(func() {}),
-		"in the read": func(res *definition) {
-			res.Read = func(context.Context, *engine.Read[server, *client]) (*server, error) { panic("here") }
-		},
-		"in a comparison": withRow("size", rows.String("size", "The size.").Required().Updates(resize).
-			SameIf(func(*engine.Comparison[server, *client]) bool { panic("here") })),
 		"in the identity": func(res *definition) {
 			res.Identity = &engine.Identity[server]{Required: res.Identity.Required, Parse: res.Identity.Parse, Of: func(*server) map[string]string { panic("here") }}
 		},
@@ -40,6 +35,24 @@ func TestPanic_createKeepsItsID(t *testing.T) {
 			session.TryApply("").WantError(bug)
 			if !session.Tainted() || session.Record() == nil {
 				t.Errorf("state is %v, want the tainted server", session.State())
+			}
+		})
+	}
+}
+
+func TestPanic_inTheReadBackTaintsNothing(t *testing.T) {
+	for name, edit := range map[string]func(*definition){
+		"in the read": func(res *definition) {
+			res.Read = func(context.Context, *engine.Read[server, *client]) (*server, error) { panic("here") }
+		},
+		"in a comparison": withRow("size", rows.String("size", "The size.").Required().Updates(resize).
+			SameIf(func(*comparison) bool { panic("here") })),
+	} {
+		t.Run(name, func(t *testing.T) {
+			session := variant(t, edit)
+			session.TryApply("").WantWarning("could not be read back", bug)
+			if session.Tainted() || session.Record() == nil {
+				t.Errorf("state is %v, want the server, untainted", session.State())
 			}
 		})
 	}
@@ -57,7 +70,7 @@ func TestPanic_stoppedMachineRunsAgain(t *testing.T) {
 func TestPanic_failsOneRequest(t *testing.T) {
 	session := variant(t, func(res *definition) {
 		res.ParseID = func(string) (*server, error) { panic("here") }
-		res.PlanReplace = func(context.Context, *plan, []string) error { panic("here") }
+		res.PlanReplace = func(context.Context, *replacement) error { panic("here") }
 		res.Delete = func(context.Context, *engine.Delete[server, *client]) error { panic("here") }
 	}, withRow("disc", rows.String("disc", "The disc.").Optional().Valid(func(string) error { panic("here") }).Updates(insert).NeverReturned()))
 	session.Apply("")

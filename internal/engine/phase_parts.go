@@ -5,7 +5,6 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/private"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/value"
 )
 
 // A phase is put together from those of these parts that are true in it. Their
@@ -15,23 +14,17 @@ type atRow struct{ at *table.Pair }
 
 func (r atRow) pair() *table.Pair { return r.at }
 
-type inputs[M any] struct {
+type applied[M any] struct {
 	atRow
-	applied *private.State
+	last *private.State
 }
 
-func inputsOf[M any](call table.Call) inputs[M] { return inputs[M]{atRow{call.At}, call.Private} }
-
-// Unknown reports whether one of the attributes, or anything in it, waits for
-// another resource.
-func (i inputs[M]) Unknown(paths ...Path[M]) bool {
-	return anyOf(paths, i.at, func(a *attribute) bool { return i.at.AnyNew(a, value.Value.AwaitsInput) })
-}
+func appliedOf[M any](call table.Call) applied[M] { return applied[M]{atRow{call.At}, call.Private} }
 
 // WasConfigured reports whether our last apply saw one of the attributes set.
 // Until then it is false for a resource that upstream made or that was imported.
-func (i inputs[M]) WasConfigured(paths ...Path[M]) bool {
-	return anyOf(paths, i.at, func(a *attribute) bool { return i.applied.WasConfigured(i.at.AddressOf(a)) })
+func (a applied[M]) WasConfigured(paths ...Path[M]) bool {
+	return anyOf(paths, a.at, func(attr *attribute) bool { return a.last.WasConfigured(a.at.AddressOf(attr)) })
 }
 
 type changes[M any] struct {
@@ -44,10 +37,16 @@ func (c changes[M]) Changed(paths ...Path[M]) bool {
 	return anyOf(paths, c.from, func(a *attribute) bool { return c.found.Touch(c.from, a) })
 }
 
-type warns struct{ warn func(summary, detail string) }
+type warns struct {
+	warn   func(summary, detail string)
+	redact func(string) string
+}
 
 // Warn shows a warning. The engine adds the resource's id to the summary.
 func (w warns) Warn(summary, detail string) { w.warn(summary, detail) }
+
+// WarnOf is Warn for the cloud's own words, which may repeat what was configured.
+func (w warns) WarnOf(summary string, cause error) { w.warn(summary, w.redact(cause.Error())) }
 
 type remembers struct{ in *private.State }
 

@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
+import (
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/value"
+)
 
 // Config is a configuration that is being validated. There is no client yet.
 type Config[M any] struct {
@@ -21,6 +24,9 @@ const (
 	InRefresh = table.InRefresh
 	// InImport starts from what ParseID gave. No Comparison has it.
 	InImport = table.InImport
+	// BeforeWrite looks for what has changed since the plan, so no earlier list may
+	// answer it. Its comparisons are InRefresh.
+	BeforeWrite = table.BeforeWrite
 	// AfterCreate and AfterUpdate check a write, or find out what a failed one did.
 	AfterCreate = table.AfterCreate
 	AfterUpdate = table.AfterUpdate
@@ -38,13 +44,13 @@ type Comparison[M, C any] struct {
 	Wanted *M
 	During table.Occasion
 
-	inputs[M]
+	applied[M]
 	recalls
 }
 
 func comparisonOf[M, C any](call table.Call) *Comparison[M, C] {
 	actual, wanted := models[M](call.At)
-	return &Comparison[M, C]{clientOf[C](call.Client), actual, wanted, call.During, inputsOf[M](call), recalls{call.Private}}
+	return &Comparison[M, C]{clientOf[C](call.Client), actual, wanted, call.During, appliedOf[M](call), recalls{call.Private}}
 }
 
 // Draft is a plan whose changes are not known: that of a create, or one whose
@@ -55,17 +61,41 @@ type Draft[M, C any] struct {
 	Old *M
 	New *M
 
-	inputs[M]
+	applied[M]
 	warns
 }
 
 func draftOf[M, C any](call table.Call) *Draft[M, C] {
 	old, planned := models[M](call.At)
-	return &Draft[M, C]{clientOf[C](call.Client), old, planned, inputsOf[M](call), warns{call.Warn}}
+	return &Draft[M, C]{clientOf[C](call.Client), old, planned, appliedOf[M](call), warns{call.Warn, call.Redact}}
 }
 
 // Configured reports whether the configuration sets one of the attributes.
 func (d *Draft[M, C]) Configured(paths ...Path[M]) bool { return anyOf(paths, d.at, d.at.IsConfigured) }
+
+// Unknown reports whether one of the attributes, or anything in it, waits for
+// another resource.
+func (d *Draft[M, C]) Unknown(paths ...Path[M]) bool {
+	return anyOf(paths, d.at, func(a *attribute) bool { return d.at.AnyNew(a, value.Value.AwaitsInput) })
+}
+
+// Replacement is the plan to destroy Old and to create New, for whatever cause:
+// -replace and replace_triggered_by too. New is as in the plan of a create.
+type Replacement[M, C any] struct {
+	Draft[M, C]
+
+	// What it remembers reaches the delete, if that comes before the create.
+	remembers
+	recalls
+	deletes []Part
+}
+
+func replacementOf[M, C any](call table.Call) *Replacement[M, C] {
+	return &Replacement[M, C]{Draft: *draftOf[M, C](call), remembers: remembers{call.Private}, recalls: recalls{call.Private}}
+}
+
+// AlsoDeletes adds to Resource.Deletes what only a lookup can tell.
+func (r *Replacement[M, C]) AlsoDeletes(parts ...Part) { r.deletes = append(r.deletes, parts...) }
 
 // Plan is the plan of a resource that exists. An apply never sees one.
 type Plan[M, C any] struct {

@@ -32,11 +32,18 @@ func TestPlan_equalSpellingsAreNoChange(t *testing.T) {
 	session.State().Check(t, facts{"size": "small", "groups.0": "b", "port.0.network": "y"})
 	session.Plan(`
 		size   = "Small"
-		groups = ["a", "b"]
+		groups = ["b", "a"]
 		tags   = {}
 		script = ""
 		keep   = true
-	` + portBlock("x", "") + portBlock("y", "")).Want(acctest.NoChange)
+	` + portBlock("y", "") + portBlock("x", "")).Want(acctest.NoChange)
+}
+
+// Terraform marks a sensitive value by its position in the configuration.
+func TestPlan_newOrderReachesOnlyTheState(t *testing.T) {
+	session := created(t, `groups = ["b", "a"]`+"\n"+portBlock("y", "ip-y")+portBlock("x", "ip-x"))
+	session.Apply(`groups = ["a", "b"]` + "\n" + portBlock("x", "ip-x") + portBlock("y", "ip-y")).Want(acctest.StateOnly).WantNoWarning()
+	session.State().Check(t, facts{"groups.0": "a", "port.0.ip": "ip-x"})
 }
 
 func TestPlan_unknownValues(t *testing.T) {
@@ -62,7 +69,7 @@ func TestPlan_showsARestart(t *testing.T) {
 	session.Plan(`label = "x"`).WantNoWarning().WantPlanned(facts{"address": session.State()["address"]})
 
 	session.Provider = "allow_disruptive_updates = false"
-	session.TryApply(edit).WantError("allow_disruptive_updates", "size", "taint").WantWrites()
+	session.TryApply(edit).WantError("allow_disruptive_updates", "size").WantWrites()
 
 	session.Cloud.edit(session.ID(), func(m *machine) { m.Running, m.Address = false, "" })
 	session.Apply(edit).WantNoWarning().WantWrites("Resize", "SetBoot")
@@ -70,7 +77,7 @@ func TestPlan_showsARestart(t *testing.T) {
 
 func TestPlan_refusalYieldsToReplacement(t *testing.T) {
 	session := created(t, diskBlock("data", 20))
-	session.Plan(diskBlock("data", 10)).WantError("disk[data].size", "cannot shrink", "revert the edit")
+	session.Plan(diskBlock("data", 10)).WantError("disk.size", "cannot shrink", "revert the edit")
 	session.Apply("image = \"two\"\n" + diskBlock("data", 10)).Want(acctest.Replace)
 }
 
@@ -150,14 +157,14 @@ func TestPlan_warnsOfWhatUpstreamHid(t *testing.T) {
 func TestValidate(t *testing.T) {
 	t.Parallel()
 	for config, phrases := range map[string][]string{
-		`boot { mode = "efi" }`:                     {"boot.mode must be `bios` or `uefi`", `"efi"`},
+		`boot { mode = "efi" }`:                     {"boot.mode must be `bios` or `uefi`"},
 		"boot {}\nboot {}":                          {"boot appears 2 times"},
 		"script = \"a\"\ndisc = \"b\"":              {"script cannot be set together with disc"},
 		`script = "123456789012345678901"`:          {"script has 21 characters", "20"},
-		diskBlock("a", 101):                         {"disk[a].size must be from 1 to 100"},
-		"disk {\nname = \"a\"\nsize = 1.5\n}":       {"disk[a].size must be a whole number"},
-		"disk {\nname = \"a\"\nsize = 1e12\n}":      {"disk[a].size is too large"},
-		diskBlock("a", 1) + diskBlock("a", 2):       {"two blocks with the same `name`", "disk[a]"},
+		diskBlock("a", 101):                         {"disk.size must be from 1 to 100"},
+		"disk {\nname = \"a\"\nsize = 1.5\n}":       {"disk.size must be a whole number"},
+		"disk {\nname = \"a\"\nsize = 1e12\n}":      {"disk.size is too large"},
+		diskBlock("a", 1) + diskBlock("a", 2):       {"two blocks with the same `name`"},
 		`image = null`:                              {"image is null"},
 		`address = "here"`:                          {"address is set by the cloud"},
 		`groups = ["a", null]`:                      {"groups holds a null"},
@@ -171,7 +178,7 @@ func TestValidate(t *testing.T) {
 
 func TestPlan_reorderOfBlocksThatLackANestedBlock(t *testing.T) {
 	session := rackWith(t, `[{"name": "a", "boot": []}, {"name": "b", "boot": []}]`)
-	session.Plan("shelf { name = \"b\" }\nshelf { name = \"a\" }").Want(acctest.NoChange)
+	session.Plan("shelf { name = \"b\" }\nshelf { name = \"a\" }").Want(acctest.Update)
 }
 
 // Terraform would drop a flag on shelf[0].kind, which is "x" before and after.
@@ -200,4 +207,20 @@ func TestValid_allowsAnEmptyOptionalString(t *testing.T) {
 	session := created(t, "")
 	session.Plan(`disc = ""`).Want(acctest.NoChange)
 	session.Plan(`disc = " "`).WantError("disc must not be blank")
+}
+
+// The final plan holds the stored spelling, so the first must not promise another.
+func TestPlan_respelledElementBesideAnUnknownOne(t *testing.T) {
+	session := variant(t, withRow("groups", rows.Strings("groups", "Groups.").Optional().SameText(strings.EqualFold).Updates(describe)))
+	session.Apply(`groups = ["a", "b"]`)
+	session.Apply(`groups = ["A", unknown("b")]`).WantWrites()
+	session.Apply(`groups = ["A", unknown("c")]`).WantWrites("Describe")
+}
+
+func TestPlan_changeThatOnlyMovesAValueReachesOnlyTheState(t *testing.T) {
+	session := variant(t, withRow("disc", rows.String("disc", "The disc.").Optional().Updates(insert).NeverReturned().
+		StateOnlyIf(func(c change) bool { return strings.EqualFold(c.Old.Disc, c.New.Disc) })))
+	session.Apply(`disc = "tools"`)
+	session.Apply(`disc = "TOOLS"`).Want(acctest.StateOnly)
+	session.Apply(`disc = "games"`).WantWrites("Insert")
 }

@@ -26,8 +26,7 @@ func TestRead_wrongScope(t *testing.T) {
 func TestRead_denied(t *testing.T) {
 	session := created(t, `label = "x"`)
 	session.Cloud.Deny("GetLabel")
-	session.Plan(`label = "x"`).WantError("label is configured, but it cannot be read", "GetLabel")
-	session.Refresh().WantWarning("Cannot read label", "Allow GetLabel")
+	session.Plan(`label = "x"`).Want(acctest.NoChange).WantWarning("Cannot read label", "Allow GetLabel")
 	session.State().Check(t, facts{"label": "x"})
 
 	session.DropPrivateState()
@@ -104,16 +103,31 @@ func TestRead_notReportedIsNotZero(t *testing.T) {
 	session := variant(t, func(res *definition) {
 		res.Read = func(ctx context.Context, read *engine.Read[server, *client]) (*server, error) {
 			if silent {
-				read.NotReported(nil, imagePath)
+				read.NotReported(nil, labelPath)
 			}
 			return readServer(ctx, read)
 		}
 	})
+	session.Apply(`label = "x"`)
+	session.Cloud.edit(session.ID(), func(m *machine) { m.Label = "" })
+	session.Plan(`label = "x"`).Want(acctest.Update)
+	silent = true
+	session.Plan(`label = "x"`).Want(acctest.NoChange).WantNoWarning()
+}
+
+func TestRead_zeroThatWouldReplaceIsNotReported(t *testing.T) {
+	session := created(t, "")
+	session.Cloud.edit(session.ID(), func(m *machine) { m.Image = "" })
+	session.Plan("").Want(acctest.NoChange).WantWarning("the cloud does not report image")
+	session.Cloud.edit(session.ID(), func(m *machine) { m.Image = "two" })
+	session.Plan("").Want(acctest.Replace)
+}
+
+func TestRead_emptyIsReported(t *testing.T) {
+	session := variant(t, withRow("image", rows.String("image", "The image.").Required().Replaces().EmptyIsReported()))
 	session.Apply("")
 	session.Cloud.edit(session.ID(), func(m *machine) { m.Image = "" })
 	session.Plan("").Want(acctest.Replace)
-	silent = true
-	session.Plan("").Want(acctest.NoChange).WantNoWarning()
 }
 
 func TestRead_nilPointerIsNotReported(t *testing.T) {

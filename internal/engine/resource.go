@@ -32,12 +32,20 @@ type Resource[M, C any] struct {
 	Scope func(ctx context.Context, client C, resource *M) (C, error)
 
 	// These three, if set, may warn of or refuse a plan for what concerns no single
-	// row. PlanCreate is skipped while the settings are unknown, and also follows
-	// PlanReplace, whose causes are the paths of the arguments that replace.
-	// PlanUpdate has all other plans but a destroy, empty ones too.
+	// row. PlanCreate is skipped while the settings are unknown. A replacement gets
+	// both it and PlanReplace. PlanUpdate has all other plans but a destroy, empty ones too.
 	PlanCreate  func(context.Context, *Draft[M, C]) error
 	PlanUpdate  func(context.Context, *Plan[M, C]) error
-	PlanReplace func(ctx context.Context, plan *Plan[M, C], causes []string) error
+	PlanReplace func(context.Context, *Replacement[M, C]) error
+	// Deletes, if set, lists what deleting the resource destroys. The plan of a
+	// replacement warns of it, and a delete stops if the list has grown since.
+	Deletes func(*M) []Part
+	// DestroyWarning, if set, words what the plan of a destroy or a replacement warns
+	// of. An empty summary shows nothing.
+	DestroyWarning func(*M) (summary, detail string)
+	// CallsNotInCreate keeps the steps that name one of these calls from correcting
+	// a value that a create did not bring about.
+	CallsNotInCreate []string
 
 	// Create makes the resource and waits for it. With no id set, a failure
 	// saves nothing.
@@ -60,6 +68,9 @@ type Resource[M, C any] struct {
 // Timeouts bound each whole operation. Those that are not zero are the defaults
 // of the arguments of the resource's timeouts block.
 type Timeouts = table.Timeouts
+
+// Part is something that a delete destroys, with its data.
+type Part = table.Part
 
 // Identity defines a resource identity of string attributes.
 type Identity[M any] struct {

@@ -59,7 +59,7 @@ const (
 // ClearedBy lets the configuration clear an Optional, Computed argument.
 func (r Row[M, C]) ClearedBy(way table.Clearing) Row[M, C] {
 	r.attr.Cleared = way
-	return r.option("ClearedBy", optionalComputed, notShared, fixed("one of the two ways", way == EmptyValue || way == EmptyValueOrRemoval))
+	return r.option("ClearedBy", optionalComputed, notSharedBlocks, fixed("one of the two ways", way == EmptyValue || way == EmptyValueOrRemoval))
 }
 
 // NeverReturned marks an argument that the API takes and does not report. A read
@@ -68,6 +68,25 @@ func (r Row[M, C]) ClearedBy(way table.Clearing) Row[M, C] {
 func (r Row[M, C]) NeverReturned() Row[M, C] {
 	r.attr.NeverReturned = true
 	return r.option("NeverReturned", argument, knownToCloud)
+}
+
+// EmptyIsReported is for a row that can replace, and that the cloud can really
+// empty. Without it, a zero in a read of such a row counts as not reported: an
+// answer that leaves a field out must not cost the resource.
+func (r Row[M, C]) EmptyIsReported() Row[M, C] {
+	r.attr.EmptyIsReported = true
+	return r.option("EmptyIsReported", read, need("a row that can replace, or a block that holds one", func(a *attribute) bool {
+		return a.Any((*attribute).CanReplace)
+	}))
+}
+
+// WarnsOnRemoval makes the plan say that an Optional, Computed argument stays as
+// it is, when it is removed after one of our applies saw it set.
+func (r Row[M, C]) WarnsOnRemoval() Row[M, C] {
+	r.attr.WarnsOnRemoval = true
+	return r.option("WarnsOnRemoval", optionalComputed, need("a row that its removal does not clear", func(a *attribute) bool {
+		return a.Cleared != table.ByEmptyValueOrRemoval
+	}))
 }
 
 // Sensitive hides the value in plans.
@@ -106,16 +125,28 @@ func (r Row[M, C]) KeyedBy(names ...string) Row[M, C] {
 	return r.option("KeyedBy", severalBlocks, naming(names))
 }
 
-// Shared marks Optional, Computed blocks to which other resources can add. State
-// lists them all. A block that the configuration lacks is left alone, unless one
-// of our applies saw it configured.
+// Shared marks what others can add to. A block that the configuration lacks is
+// removed only if one of our applies saw it set; state lists them all. In a map,
+// a set or a list in any order, the items that an import or a create found are
+// left alone, and those that appear between an adoption and our first apply.
 func (r Row[M, C]) Shared() Row[M, C] {
 	r.attr.Shared = true
-	return r.option("Shared", optionalComputed, keyedBlocks, read)
+	return r.option("Shared", optional, read, need("a Block, Blocks with KeyedBy, a Map, or strings in any order", func(a *attribute) bool {
+		return a.Single || a.Keys != nil || a.Kind == table.Text && (a.Shape == table.Map || a.Shape == table.Set || a.AnyOrder)
+	}))
 }
 
-// TrackedOnly marks blocks, or a set of strings, to which other resources can
-// add. A read keeps only the items that are in state; an import takes all.
+// OwnsKeys says which of the keys that an import found in a Shared map the
+// configuration takes over. Without it, those are the configured ones.
+func (r Row[M, C]) OwnsKeys(owns func(client C, key string, configured []string) bool) Row[M, C] {
+	r.attr.OwnsKey = func(client any, key string, configured []string) bool {
+		return owns(clientOf[C](client), key, configured)
+	}
+	return r.option("OwnsKeys", plainMap, need("a Shared row", func(a *attribute) bool { return a.Shared }), given(owns != nil))
+}
+
+// TrackedOnly is Shared for blocks, or a set of strings, of which state lists only
+// what it has listed before. An import takes all.
 func (r Row[M, C]) TrackedOnly() Row[M, C] {
 	r.attr.TrackedOnly = true
 	return r.option("TrackedOnly", argument, keyedBlocksOrSet, read, notShared)

@@ -17,7 +17,7 @@ func (r Row[M, C]) check(name string, check table.Check, needs ...table.Need) Ro
 // Valid checks a string, or each string of a collection. An Optional string may
 // always be "", which modules pass for what is unset. The error follows the
 // attribute's name and gives the remedy: "must be an IPv4 address". It must not
-// quote a value that could be secret.
+// quote the value: any may be secret, and Terraform shows the line itself.
 func (r Row[M, C]) Valid(valid func(string) error) Row[M, C] {
 	return r.check("Valid", table.EachItem("", func(a *attribute, written value.Value) error {
 		if written.Text == "" && a.Optional && a.Shape == table.One {
@@ -30,12 +30,13 @@ func (r Row[M, C]) Valid(valid func(string) error) Row[M, C] {
 // OneOf allows only the listed strings, in any spelling that SameText allows.
 // List "" to allow it; the docs and the error leave it out.
 func (r Row[M, C]) OneOf(allowed ...string) Row[M, C] {
+	r.attr.Choices = true
 	choices := table.Quoted(slices.DeleteFunc(slices.Clone(allowed), func(s string) bool { return s == "" }), "or")
 	return r.check("OneOf", table.EachItem("Must be "+choices+".", func(a *attribute, written value.Value) error {
 		if slices.ContainsFunc(allowed, func(choice string) bool { return a.IsSameText(choice, written.Text) }) {
 			return nil
 		}
-		return fmt.Errorf("must be %s, not %q", choices, written.Text)
+		return fmt.Errorf("must be %s", choices)
 	}), texts, naming(allowed))
 }
 
@@ -55,7 +56,7 @@ func numberCheck(allowed string, allows func(float64) bool) table.Check {
 		if allows(written.Float()) {
 			return nil
 		}
-		return fmt.Errorf("must be %s, not %s", allowed, written.ScalarText())
+		return fmt.Errorf("must be %s", allowed)
 	})
 }
 
@@ -122,6 +123,11 @@ func (r Row[M, C]) Checked(valid func(*Config[M]) error, inputs ...string) Row[M
 		Apply:  func(at *table.Pair) error { return valid(configOf[M](at)) },
 	}, given(valid != nil))
 }
+
+// NoEffect is the error of a check for an argument that the cloud would ignore in
+// its place. Upstream accepts that, so it is a warning. The reason follows the
+// attribute's name, as the error of Valid does.
+func NoEffect(reason string) error { return table.NoEffectHere(reason) }
 
 func isSet(at *table.Pair, name string) bool {
 	named := at.Attr.Resolve(name)

@@ -62,6 +62,14 @@ func (r Row[M, C]) RefusedIf(when string, check func(context.Context, *Plan[M, C
 	return r.option("RefusedIf", updatesOrStateOnly, given(check != nil))
 }
 
+// StateOnlyIf makes the changes of which the rule holds reach only the state. It
+// is for a new spelling that moves a value to another attribute or key. The plan
+// cannot keep the stored one there, as Terraform's sensitive mark has moved too.
+func (r Row[M, C]) StateOnlyIf(rule func(Change[M]) bool) Row[M, C] {
+	r.attr.StateOnlyIf = onChange(rule)
+	return r.option("StateOnlyIf", knownToCloud, notBlock, given(rule != nil))
+}
+
 // HiddenUpstream marks an argument whose changes upstream did not show or did
 // not send. Until our first apply, a change comes with a warning that says so.
 func (r Row[M, C]) HiddenUpstream() Row[M, C] {

@@ -43,11 +43,11 @@ var (
 
 	oneBlock         = need("a Block", func(a *attribute) bool { return a.Single })
 	severalBlocks    = need("Blocks", func(a *attribute) bool { return a.Kind == table.Object && !a.Single })
-	keyedBlocks      = need("Blocks with KeyedBy", func(a *attribute) bool { return a.Keys != nil })
 	keyedBlocksOrSet = need("Blocks with KeyedBy, or a set of strings", func(a *attribute) bool {
 		return a.Keys != nil || a.Shape == table.Set && a.Kind == table.Text
 	})
-	notShared = need("a row that is not Shared", func(a *attribute) bool { return !a.Shared })
+	notSharedBlocks = need("a row that is not Shared blocks", func(a *attribute) bool { return !a.Shared || a.Kind != table.Object })
+	notShared       = need("a row that is not Shared", func(a *attribute) bool { return !a.Shared })
 
 	changeable = need("an argument or a Derived row of a resource", func(a *attribute) bool {
 		return !a.IsSetting && (a.IsArgument() || a.Derived != nil)

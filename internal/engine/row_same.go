@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
 )
@@ -21,8 +22,10 @@ func (r Row[M, C]) AnyOrder() Row[M, C] {
 
 // SameIf is for equal spellings that take more than two strings to see: whole
 // collections, other attributes or the provider's settings. The rule is asked
-// only if the values are known and differ.
-func (r Row[M, C]) SameIf(rule func(*Comparison[M, C]) bool) Row[M, C] {
+// only if the values are known and differ. The inputs are the other arguments
+// that it looks at: while one is unknown, so is the planned value.
+func (r Row[M, C]) SameIf(rule func(*Comparison[M, C]) bool, inputs ...string) Row[M, C] {
+	r.attr.SameInputs = slices.Concat(r.attr.SameInputs, inputs)
 	r.attr.SameIf = func(call table.Call) bool { return rule(comparisonOf[M, C](call)) }
 	return r.option("SameIf", inResource, notBlock, given(rule != nil))
 }
@@ -30,13 +33,15 @@ func (r Row[M, C]) SameIf(rule func(*Comparison[M, C]) bool) Row[M, C] {
 // SameAfterLookup is the one comparison that may call the cloud. It is asked
 // last, and again in the plan that Terraform repeats before an apply, so an
 // answer that changes in between stops that apply before it writes. It may return [CannotTell].
-func (r Row[M, C]) SameAfterLookup(lookup func(context.Context, *Comparison[M, C]) (bool, error)) Row[M, C] {
+func (r Row[M, C]) SameAfterLookup(lookup func(context.Context, *Comparison[M, C]) (bool, error), inputs ...string) Row[M, C] {
+	r.attr.SameInputs = slices.Concat(r.attr.SameInputs, inputs)
 	r.attr.SameAfterLookup = asking(lookup, comparisonOf)
 	return r.option("SameAfterLookup", inResource, notBlock, given(lookup != nil))
 }
 
-// CannotTell is the error of a lookup that cannot decide. The stored value
-// stays, and the engine shows the reason, a whole sentence, in a warning.
+// CannotTell is the error of a lookup that cannot decide. That is no cause for
+// anything: a comparison keeps the stored value, ReplacesIf plans an update, and a
+// check refuses nothing. The engine shows the reason, a whole sentence, in a warning.
 func CannotTell(reason string) error { return table.CannotTell(reason) }
 
 // KeepsEntries is for a map to which the cloud adds entries that an update leaves

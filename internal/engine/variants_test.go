@@ -11,7 +11,7 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
-var imagePath, portPath = rows.Path("image"), rows.Path("port")
+var portPath = rows.Path("port")
 
 // variant returns the session of a parallel test of an edited example resource.
 func variant(t *testing.T, edits ...func(*definition)) *acctest.Session[*exampleCloud] {

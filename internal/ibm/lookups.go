@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	images "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_images"
 	instances "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_p_vm_instances"
 	volumes "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_volumes"
+	"github.com/IBM-Cloud/power-go-client/power/client/workspaces"
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
@@ -24,6 +26,14 @@ func (w *Workspace) List(ctx context.Context) ([]*models.PVMInstanceReference, e
 		err = fmt.Errorf("the answer holds no list of the instances of workspace %s", w.WorkspaceID)
 	}
 	return WithoutNil(all), err
+}
+
+// IsDeleted reports whether the API says so of the workspace itself. A 404 does
+// not, as a wrong zone gets one too, and a workspace that awaits reclamation can come back.
+func (w *Workspace) IsDeleted(ctx context.Context) bool {
+	answer, err := workspaces.New(w, nil).V1WorkspacesGet(&workspaces.V1WorkspacesGetParams{Context: ctx, WorkspaceID: w.WorkspaceID}, nil)
+	status := strings.ToLower(values.From(values.From(values.From(answer).Payload).Status))
+	return status == "removed" || status == "deleted" || cloudapi.HasStatus(err, http.StatusGone)
 }
 
 // Listed is what a workspace's lists tell of an instance.
@@ -51,10 +61,16 @@ func (c *Client) listWorkspace(ctx context.Context, id, _ string) (map[string]Li
 	return items, "", err
 }
 
-func (w *Workspace) volumesByInstance(ctx context.Context) (map[string][]*models.VolumeReference, error) {
+// ListVolumes asks for every volume of the workspace.
+func (w *Workspace) ListVolumes(ctx context.Context) ([]*models.VolumeReference, error) {
 	answer, err := w.Volumes.PcloudCloudinstancesVolumesGetall(&volumes.PcloudCloudinstancesVolumesGetallParams{Context: ctx}, nil)
+	return WithoutNil(values.From(values.From(answer).Payload).Volumes), err
+}
+
+func (w *Workspace) volumesByInstance(ctx context.Context) (map[string][]*models.VolumeReference, error) {
+	all, err := w.ListVolumes(ctx)
 	attached := map[string][]*models.VolumeReference{}
-	for _, volume := range WithoutNil(values.From(values.From(answer).Payload).Volumes) {
+	for _, volume := range all {
 		for _, instance := range volume.PvmInstanceIDs {
 			attached[instance] = append(attached[instance], volume)
 		}

@@ -108,7 +108,7 @@ func writeTags(ctx context.Context, operation string, send func(context.Context)
 	results, err := call(ctx, operation, send)
 	for _, result := range values.From(results).Results {
 		if values.From(result.IsError) {
-			return fmt.Errorf("%s failed for %s: %s", operation, values.From(result.ResourceID), values.From(result.Message))
+			return fmt.Errorf("%s failed for %s: %w", operation, values.From(result.ResourceID), cloudapi.Report(values.From(result.Message)))
 		}
 	}
 	return err

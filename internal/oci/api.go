@@ -25,6 +25,10 @@ type api struct {
 	TerminateInstance         operation[core.TerminateInstanceRequest, core.TerminateInstanceResponse]
 	ListVNICAttachments       operation[core.ListVnicAttachmentsRequest, core.ListVnicAttachmentsResponse]
 	ListBootVolumeAttachments operation[core.ListBootVolumeAttachmentsRequest, core.ListBootVolumeAttachmentsResponse]
+	GetImage                  operation[core.GetImageRequest, core.GetImageResponse]
+	GetReservation            operation[core.GetComputeCapacityReservationRequest, core.GetComputeCapacityReservationResponse]
+	GetDedicatedHost          operation[core.GetDedicatedVmHostRequest, core.GetDedicatedVmHostResponse]
+	ListVolumeAttachments     operation[core.ListVolumeAttachmentsRequest, core.ListVolumeAttachmentsResponse]
 
 	GetVNIC              operation[core.GetVnicRequest, core.GetVnicResponse]
 	UpdateVNIC           operation[core.UpdateVnicRequest, core.UpdateVnicResponse]
@@ -32,12 +36,16 @@ type api struct {
 	CreatePublicIP       operation[core.CreatePublicIpRequest, core.CreatePublicIpResponse]
 	GetPublicIPByAddress operation[core.GetPublicIpByIpAddressRequest, core.GetPublicIpByIpAddressResponse]
 	DeletePublicIP       operation[core.DeletePublicIpRequest, core.DeletePublicIpResponse]
+	GetSubnet            operation[core.GetSubnetRequest, core.GetSubnetResponse]
+	GetVLAN              operation[core.GetVlanRequest, core.GetVlanResponse]
+	GetNSG               operation[core.GetNetworkSecurityGroupRequest, core.GetNetworkSecurityGroupResponse]
 
 	GetBootVolume          operation[core.GetBootVolumeRequest, core.GetBootVolumeResponse]
 	ListBootVolumes        operation[core.ListBootVolumesRequest, core.ListBootVolumesResponse]
 	UpdateBootVolume       operation[core.UpdateBootVolumeRequest, core.UpdateBootVolumeResponse]
 	UpdateBootVolumeKMSKey operation[core.UpdateBootVolumeKmsKeyRequest, core.UpdateBootVolumeKmsKeyResponse]
 	DeleteBootVolumeKMSKey operation[core.DeleteBootVolumeKmsKeyRequest, core.DeleteBootVolumeKmsKeyResponse]
+	GetVolume              operation[core.GetVolumeRequest, core.GetVolumeResponse]
 
 	GetComputeWork        operation[workrequests.GetWorkRequestRequest, workrequests.GetWorkRequestResponse]
 	ListComputeWorkErrors operation[workrequests.ListWorkRequestErrorsRequest, workrequests.ListWorkRequestErrorsResponse]
@@ -47,6 +55,8 @@ type api struct {
 	ListAddons          operation[oke.ListAddonsRequest, oke.ListAddonsResponse]
 	UpdateAddon         operation[oke.UpdateAddonRequest, oke.UpdateAddonResponse]
 	DisableAddon        operation[oke.DisableAddonRequest, oke.DisableAddonResponse]
+	GetCluster          operation[oke.GetClusterRequest, oke.GetClusterResponse]
+	ListAddonOptions    operation[oke.ListAddonOptionsRequest, oke.ListAddonOptionsResponse]
 	GetAddonWork        operation[oke.GetWorkRequestRequest, oke.GetWorkRequestResponse]
 	ListAddonWorkErrors operation[oke.ListWorkRequestErrorsRequest, oke.ListWorkRequestErrorsResponse]
 }
@@ -91,6 +101,10 @@ func (s settings) api(credentials common.ConfigurationProvider, retry retryPolic
 		TerminateInstance:         bind(retry, "TerminateInstance", compute.TerminateInstance),
 		ListVNICAttachments:       bind(retry, "ListVnicAttachments", compute.ListVnicAttachments),
 		ListBootVolumeAttachments: bind(retry, "ListBootVolumeAttachments", compute.ListBootVolumeAttachments),
+		GetImage:                  bind(retry, "GetImage", compute.GetImage),
+		GetReservation:            bind(retry, "GetComputeCapacityReservation", compute.GetComputeCapacityReservation),
+		GetDedicatedHost:          bind(retry, "GetDedicatedVmHost", compute.GetDedicatedVmHost),
+		ListVolumeAttachments:     bind(retry, "ListVolumeAttachments", compute.ListVolumeAttachments),
 
 		GetVNIC:              bind(retry, "GetVnic", network.GetVnic),
 		UpdateVNIC:           bind(retry, "UpdateVnic", network.UpdateVnic),
@@ -98,12 +112,16 @@ func (s settings) api(credentials common.ConfigurationProvider, retry retryPolic
 		CreatePublicIP:       bind(retry, "CreatePublicIp", network.CreatePublicIp),
 		GetPublicIPByAddress: bind(retry, "GetPublicIpByIpAddress", network.GetPublicIpByIpAddress),
 		DeletePublicIP:       bind(retry, "DeletePublicIp", network.DeletePublicIp),
+		GetSubnet:            bind(retry, "GetSubnet", network.GetSubnet),
+		GetVLAN:              bind(retry, "GetVlan", network.GetVlan),
+		GetNSG:               bind(retry, "GetNetworkSecurityGroup", network.GetNetworkSecurityGroup),
 
 		GetBootVolume:          bind(retry, "GetBootVolume", storage.GetBootVolume),
 		ListBootVolumes:        bind(retry, "ListBootVolumes", storage.ListBootVolumes),
 		UpdateBootVolume:       bind(retry, "UpdateBootVolume", storage.UpdateBootVolume),
 		UpdateBootVolumeKMSKey: bind(retry, "UpdateBootVolumeKmsKey", storage.UpdateBootVolumeKmsKey),
 		DeleteBootVolumeKMSKey: bind(retry, "DeleteBootVolumeKmsKey", storage.DeleteBootVolumeKmsKey),
+		GetVolume:              bind(retry, "GetVolume", storage.GetVolume),
 
 		GetComputeWork:        bind(retry, "GetWorkRequest", work.GetWorkRequest),
 		ListComputeWorkErrors: bind(retry, "ListWorkRequestErrors", work.ListWorkRequestErrors),
@@ -113,6 +131,8 @@ func (s settings) api(credentials common.ConfigurationProvider, retry retryPolic
 		ListAddons:          bind(retry, "ListAddons", clusters.ListAddons),
 		UpdateAddon:         bind(retry, "UpdateAddon", clusters.UpdateAddon),
 		DisableAddon:        bind(retry, "DisableAddon", clusters.DisableAddon),
+		GetCluster:          bind(retry, "GetCluster", clusters.GetCluster),
+		ListAddonOptions:    bind(retry, "ListAddonOptions", clusters.ListAddonOptions),
 		GetAddonWork:        bind(retry, "GetWorkRequest", clusters.GetWorkRequest),
 		ListAddonWorkErrors: bind(retry, "ListWorkRequestErrors", clusters.ListWorkRequestErrors),
 	}, nil

@@ -91,6 +91,12 @@ func convert(name string, err error) error {
 // IsNotFound reports a 404, which OCI also gives for a missing permission.
 func IsNotFound(err error) bool { return cloudapi.HasStatus(err, http.StatusNotFound) }
 
+// IsWithheld reports a call that is denied, unsupported or not found, so that
+// asking again later would not help.
+func IsWithheld(err error) bool {
+	return cloudapi.HasStatus(err, http.StatusNotFound, http.StatusForbidden, http.StatusMethodNotAllowed, http.StatusNotImplemented)
+}
+
 // RetryToken lets the service recognise the retries of one write.
 func RetryToken() *string { return new(common.RetryToken()) }
 

@@ -16,7 +16,10 @@ var Cloud = engine.Cloud[settings, *Client]{
 	Description: "Settings for Oracle Cloud Infrastructure.",
 	Settings:    settingRows(),
 	Connect:     connect,
+	Unhonoured:  map[string]string{"OCI_use_obo_token": actsForAnother, "TF_VAR_use_obo_token": actsForAnother, "use_obo_token": actsForAnother},
 }
+
+const actsForAnother = "makes every call on behalf of the user of a delegation token, with that user's permissions"
 
 type settings struct {
 	Auth                 string   `tf:"auth"`

@@ -1,6 +1,7 @@
 package oci_test
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"os"
@@ -31,7 +32,7 @@ func TestAccOCI_wrongAccount(t *testing.T) {
 	t.Parallel()
 	eachResource(t, func(t *testing.T, s *session) {
 		s.Apply("")
-		holder := s.State()["compartment_id"] + s.State()["cluster_id"]
+		holder := cmp.Or(s.State()["cluster_id"], "compartment <compartment_id>")
 		s.Provider = block("oci", quoted("tenancy_ocid", ocisim.OtherTenancy))
 		s.Plan("").WantError(ocisim.OtherTenancy, holder, "config_file_profile")
 		s.NoRefresh = true

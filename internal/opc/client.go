@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/batch"
 )
 
 const (
@@ -35,6 +36,9 @@ type Client struct {
 	userAgent string
 	password  string
 	now       func() time.Time
+
+	known  batch.Cache[url.URL, bool]
+	shapes batch.Cache[struct{}, []string]
 
 	cookie atomic.Pointer[cookie]
 	// signingIn is a lock whose wait can be cancelled. It guards refusal.

@@ -1,7 +1,7 @@
 package opc
 
 import (
-	"fmt"
+	"errors"
 	"net/url"
 	"path"
 	"regexp"
@@ -36,8 +36,8 @@ func (c Container) User() string { return path.Base(string(c)) }
 func CheckName(name string) error {
 	// "." and ".." are made of allowed characters, but would alter a URL's path.
 	if rooted := "/" + strings.TrimPrefix(name, "/"); !wellFormedName.MatchString(name) || path.Clean(rooted) != rooted {
-		return fmt.Errorf(`must be a name like "web" or "/Compute-<identity domain>/<user>/web", not %q. `+
-			`After the user, a name has only letters, digits, "-", "_" and ".", in parts joined by "/"`, name)
+		return errors.New(`must be a name like "web" or "/Compute-<identity domain>/<user>/web". ` +
+			`After the user, a name has only letters, digits, "-", "_" and ".", in parts joined by "/"`)
 	}
 	return nil
 }
@@ -63,6 +63,9 @@ func (n QualifiedName) Container() Container {
 	parts := strings.Split(string(n), "/")
 	return Container(strings.Join(parts[:min(3, len(parts))], "/"))
 }
+
+// IsOracles tells the service's own objects from those that users make.
+func (n QualifiedName) IsOracles() bool { return strings.HasPrefix(string(n), "/oracle/") }
 
 // URL addresses the object in a collection, such as "/instance".
 func (n QualifiedName) URL(collection string) url.URL { return url.URL{Path: collection + string(n)} }

@@ -73,7 +73,7 @@ func (p *patched) ValidateConfig(_ context.Context, req provider.ValidateConfigR
 func (p *patched) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	var allowed types.Bool
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root(allowDisruptiveUpdates), &allowed)...)
-	policy := protocol.Policy{RefuseDisruption: allowed.Equal(types.BoolValue(false))}
+	policy := protocol.Policy{RefuseDisruption: allowed.Equal(types.BoolValue(false)), Undecided: allowed.IsUnknown()}
 	resp.Diagnostics.Append(p.eachBlock(req.Config, func(cloud *protocol.Cloud, block tftypes.Value) diag.Diagnostics {
 		return cloud.Configure(block, policy)
 	})...)

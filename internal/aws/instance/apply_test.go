@@ -117,6 +117,7 @@ func TestAccAWSInstance_startedSinceThePlan(t *testing.T) {
 	outside(t, session, startCall)
 	session.NoRefresh = true
 	session.TryApply(set("instance_type", "t3.large")).WantError("Plan again").WantWrites()
+	session.NoRefresh = false
 	session.Apply(set("instance_type", "t3.large")).WantWarning(stopWarning)
 }
 
@@ -262,7 +263,7 @@ func TestAccAWSInstance_oddText(t *testing.T) {
 			t.Errorf("the user data is %q and the tags are %v", i.UserData, i.Tags)
 		}
 	})
-	outcome := session.TryApply(lines(set("user_data_base64", "H4v/AA=="), set("security_groups", list("w*")))).WantError(`a group named "w*"`).WantWrites()
+	outcome := session.TryApply(lines(set("user_data_base64", "H4v/AA=="), set("security_groups", list("w*")))).WantError("one of the named security groups").WantWrites()
 	if sent := parameters(t, outcome.Calls, "DescribeSecurityGroups").Get("Filter.2.Value.1"); sent != `w\*` {
 		t.Errorf("the name was searched for as %q", sent)
 	}

@@ -113,7 +113,8 @@ func launch(ctx context.Context, c *aws.Client, input *ec2.RunInstancesInput) (*
 	return nil, fmt.Errorf("%w. If EC2 launched an instance all the same, its client token is %s", err, *input.ClientToken)
 }
 
-// finishLaunch sends what RunInstances cannot carry.
+// finishLaunch sends what RunInstances cannot carry. What the last answer gives no
+// id for is left to the read-back.
 func finishLaunch(ctx context.Context, c *aws.Client, m *model, live *aws.Instance) error {
 	var failures []error
 	finish := func(what string, work func() error) {
@@ -121,26 +122,15 @@ func finishLaunch(ctx context.Context, c *aws.Client, m *model, live *aws.Instan
 			failures = append(failures, fmt.Errorf("%s: %w", what, err))
 		}
 	}
-	if !m.SourceDestCheck {
+	if !m.SourceDestCheck && m.PrimaryInterfaceID != "" {
 		finish("turning the source/destination check off", func() error { return sendSourceDestCheck(ctx, c, m, false) })
 	}
 	finish("setting an interface's delete_on_termination", func() error { return sendInterfaceDeletion(ctx, c, live, m.Interfaces) })
 	for _, v := range m.volumes() {
-		if len(v.Tags) > 0 {
-			finish("tagging the volume at "+v.Device, func() error { return tagNewVolume(ctx, c, m.ID, v) })
+		mapping, _ := lists.Find(live.BlockDeviceMappings, func(m types.InstanceBlockDeviceMapping) bool { return values.From(m.DeviceName) == v.Device })
+		if id := values.From(values.From(mapping.Ebs).VolumeId); id != "" {
+			finish("tagging volume "+id, func() error { return retag(ctx, c, id, nil, v.Tags) })
 		}
 	}
 	return errors.Join(failures...)
-}
-
-func tagNewVolume(ctx context.Context, c *aws.Client, id string, v volume) error {
-	live, err := c.Describe(ctx, id)
-	if err != nil {
-		return err
-	}
-	mapping, _ := lists.Find(live.BlockDeviceMappings, func(m types.InstanceBlockDeviceMapping) bool { return values.From(m.DeviceName) == v.Device })
-	if values.From(mapping.Ebs).VolumeId == nil {
-		return aws.NotListed("ec2:DescribeInstances", "a volume at "+v.Device)
-	}
-	return retag(ctx, c, *mapping.Ebs.VolumeId, nil, v.Tags)
 }

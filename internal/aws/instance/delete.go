@@ -16,6 +16,9 @@ import (
 
 func deleteInstance(ctx context.Context, del *deletePhase) error {
 	c, m := del.Client, del.Stored
+	if err := checkSuccessorsScope(ctx, del); err != nil {
+		return err
+	}
 	if m.SpotRequest != "" {
 		// A persistent request would launch another instance.
 		err := aws.RetryNotFound(ctx, aws.ShortRetry, func() error {

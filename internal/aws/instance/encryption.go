@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/aws"
@@ -19,30 +18,41 @@ func checkEncrypts[B volumeBlock](config *configPhase) error {
 	return nil
 }
 
+func lacksEncryption(c *comparison) bool {
+	actual, wanted := engine.Values[*bool](c)
+	return values.From(wanted) && actual != nil && !*actual
+}
+
+func lacksKey(c *comparison) bool {
+	_, wanted := engine.Values[string](c)
+	return wanted != ""
+}
+
+func sameEncryption[B volumeBlock](ctx context.Context, c *comparison) (bool, error) {
+	actual, wanted := engine.Values[*bool](c)
+	if wanted == nil || c.During == engine.InRefresh || actual == nil && c.During != engine.InPlan {
+		return false, nil
+	}
+	_, block := engine.Enclosing[B](c)
+	return encryptedAnyway(ctx, c.Client, actual, *wanted, values.From(block).snapshot() != "")
+}
+
 // encryptedAnyway reports whether a replacement would leave the volume as it is.
 // Where it cannot tell, it errs on the side of keeping the instance.
-func encryptedAnyway[B volumeBlock](ctx context.Context, c *comparison) (bool, error) {
-	actual, wanted := engine.Values[*bool](c)
+func encryptedAnyway(ctx context.Context, c *aws.Client, actual *bool, wanted, fromSnapshot bool) (bool, error) {
 	switch {
-	case wanted == nil, c.During == engine.InRefresh:
-		return false, nil
-	case actual == nil && *wanted:
-		return false, engine.CannotTell("EC2 has not reported whether the volume is encrypted. If it is not, apply with -replace.")
-	case actual == nil:
+	case actual == nil && wanted:
+		return false, engine.CannotTell("EC2 has not reported whether the volume is encrypted. Check that it is.")
+	case actual == nil, *actual == wanted:
 		return true, nil
-	case !*actual:
+	case wanted:
 		return false, nil
 	}
-	byDefault, err := c.Client.EncryptsByDefault(ctx)
-	_, block := engine.Enclosing[B](c)
-	switch snapshot := values.From(block).snapshot(); {
-	case aws.IsDenied(err):
-		return false, engine.CannotTell(fmt.Sprintf("The volume is encrypted, and the account may demand that: %s.", err))
-	case err == nil && !byDefault && snapshot != "":
-		return false, engine.CannotTell(fmt.Sprintf(
-			"The volume is encrypted, and %s may be too. Remove encrypted = false, or apply with -replace to launch without encryption.", snapshot))
+	byDefault, err := c.EncryptsByDefault(ctx)
+	if err == nil && !byDefault && fromSnapshot {
+		return false, engine.CannotTell("The volume is encrypted, and the snapshot in snapshot_id may be too. Remove encrypted = false.")
 	}
-	return byDefault, err
+	return byDefault, inDoubt(err, "whether the account demands the encryption that the volume has")
 }
 
 func isKeyAlias(key string) bool {
@@ -51,27 +61,28 @@ func isKeyAlias(key string) bool {
 
 func keyID(ctx context.Context, c *aws.Client, key string) (string, error) {
 	if isKeyAlias(key) {
-		return c.AliasTarget(ctx, key)
+		return c.KeyID(ctx, key)
 	}
 	return key[strings.LastIndex(key, "/")+1:], nil
 }
 
 func sameKey(ctx context.Context, c *comparison) (bool, error) {
 	actual, wanted := engine.Values[string](c)
+	if actual != "" && isKeyAlias(wanted) && c.During != engine.InPlan && c.During != engine.AfterCreate {
+		return true, nil // The volume's key stays, even if its alias moves on.
+	}
+	return areOneKey(ctx, c.Client, actual, wanted)
+}
+
+func areOneKey(ctx context.Context, c *aws.Client, actual, wanted string) (bool, error) {
 	if actual == "" || wanted == "" {
 		return false, nil
 	}
-	if isKeyAlias(wanted) && c.During != engine.InPlan {
-		return true, nil // The volume's key stays, even if its alias moves on.
+	actualID, actualErr := keyID(ctx, c, actual)
+	wantedID, wantedErr := keyID(ctx, c, wanted)
+	err := cmp.Or(wantedErr, actualErr)
+	if aws.IsUnanswered(err) && isKeyAlias(actual) && isKeyAlias(wanted) {
+		return false, nil // EC2 reports no alias, so the configuration has changed.
 	}
-	actualID, actualErr := keyID(ctx, c.Client, actual)
-	wantedID, wantedErr := keyID(ctx, c.Client, wanted)
-	switch err := cmp.Or(wantedErr, actualErr); {
-	case aws.IsNotFound(err), aws.IsDenied(err) && isKeyAlias(actual) && isKeyAlias(wanted):
-		return false, nil
-	case aws.IsDenied(err):
-		return false, engine.CannotTell(fmt.Sprintf("Only KMS can tell whether %s and %s are one key: %s.", actual, wanted, err))
-	default:
-		return actualID == wantedID, err
-	}
+	return actualID == wantedID, inDoubt(err, "whether kms_key_id names the key that the volume has")
 }

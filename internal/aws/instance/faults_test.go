@@ -75,8 +75,8 @@ func TestAccAWSInstance_randomEdits(t *testing.T) {
 			Name: "user data", Effect: acctest.Update, Drift: drift(func(i *awssim.Instance) { i.UserData = "echo drift" }),
 			Values: values(
 				value("UserData", "", "", `user_data = ""`),
-				value("UserData", "echo 1", `user_data = "echo 1"`, set("user_data_base64", encoded("echo 1"))),
-				value("UserData", "test", set("user_data", encoded("test")), set("user_data_base64", encoded("test")))),
+				value("UserData", "echo 1", `user_data = "echo 1"`, set("user_data_base64", encoded("echo 1"))).InOtherPlaces(),
+				value("UserData", "test", set("user_data", encoded("test")), set("user_data_base64", encoded("test"))).InOtherPlaces()),
 		},
 		{
 			Name: "tags", Effect: acctest.Update, Drift: drift(func(i *awssim.Instance) { i.Tags["a"] = "drift" }),
@@ -116,7 +116,7 @@ func TestAccAWSInstance_deniedReads(t *testing.T) {
 		WantWarning("user_data", "ec2:DescribeInstanceAttribute").WantWarning("root_block_device", "ec2:DescribeVolumes").
 		WantWarning("credit_specification", "ec2:DescribeInstanceCreditSpecifications")
 	session.State().Check(t, before)
-	session.Plan(lines(config, "disable_api_stop = false")).WantError("disable_api_stop is configured", "ec2:DescribeInstanceAttribute")
+	session.Plan(lines(config, "disable_api_stop = false")).Want(acctest.NoChange).WantWarning("disable_api_stop", "ec2:DescribeInstanceAttribute")
 
 	session.Destroy()
 	session.TryApply("").Want(acctest.Create).WantWarning("ec2:DescribeVpcs")
@@ -210,7 +210,7 @@ func TestAccAWSInstance_omittedIsNotFalse(t *testing.T) {
 			session := created(t, c.config)
 			before := session.State()
 			omit(session, c.element)
-			session.Apply(c.config).Want(acctest.NoChange).WantNoWarning()
+			session.Apply(c.config).Want(acctest.NoChange).WantWarning("the cloud does not report")
 			session.State().Check(t, before)
 		})
 	}

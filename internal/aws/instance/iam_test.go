@@ -70,8 +70,13 @@ func TestAccAWSInstance_documentedActions(t *testing.T) {
 		"A spot instance":            {spot()},
 		"Password data":              {lines(set("ami", awssim.WindowsImage), "get_password_data = true")},
 		"A forced destroy":           {"force_destroy = true\ndisable_api_termination = true"},
-		"A plan that compares":       {disk("sdf", "volume_size = 1", set("kms_key_id", awssim.Key)), disk("sdf", `kms_key_id = "alias/data"`)},
-		"A plan in which":            {disk("sdf", "volume_size = 1", "encrypted = true"), disk("sdf", "encrypted = false")},
+		"A replacement": {"", lines(set("ami", awssim.OtherImage), set("availability_zone", "us-east-1a"), set("key_name", "ops"), set("host_id", "h-01"),
+			set("placement_group", "racks"), set("vpc_security_group_ids", list(awssim.WebGroup)), template(`name = "web"`, `version = "2"`),
+			disk("sdf", set("snapshot_id", awssim.Snapshot), set("kms_key_id", awssim.Key)),
+			block("capacity_reservation_specification", block("capacity_reservation_target", `capacity_reservation_id = "cr-01"`)))},
+		"A replacement that names an existing": {"", borrowedInterface(false) + "\n" + set("ami", awssim.OtherImage)},
+		"A create or a plan that compares":     {disk("sdf", "volume_size = 1", set("kms_key_id", awssim.Key)), disk("sdf", `kms_key_id = "alias/data"`)},
+		"A plan in which":                      {disk("sdf", "volume_size = 1", "encrypted = true"), disk("sdf", "encrypted = false")},
 	}
 	if len(rows) != len(configs) {
 		t.Errorf("the page has %d rows, and there are %d cases", len(rows), len(configs))
@@ -89,8 +94,11 @@ func TestAccAWSInstance_documentedActions(t *testing.T) {
 			if config == nil {
 				t.Fatal("the row has no case")
 			}
-			session := instances.Session(t)
-			asRole(t, session, slices.Concat(basic, actions), actions, func() []*acctest.Outcome {
+			session, allowed := instances.Session(t), slices.Concat(basic, actions)
+			if len(config) > 1 && longest != "A create or a plan that compares" { // Its plan replaces.
+				allowed = append(allowed, rows["A replacement, to look up what the configuration names"]...)
+			}
+			asRole(t, session, allowed, actions, func() []*acctest.Outcome {
 				return []*acctest.Outcome{session.TryApply(config[0]), session.Plan(config[len(config)-1]), session.TryDestroy()}
 			})
 		})
@@ -121,6 +129,7 @@ func TestAccAWSInstance_documentedActionsOfUpdates(t *testing.T) {
 		{"ipv6_addresses", list(`ipv6_addresses = ["2001:db8:1::1"]`, `ipv6_addresses = ["2001:db8:1::2"]`)},
 		{"enable_primary_ipv6", list("ipv6_address_count = 1", "enable_primary_ipv6 = true")},
 		{"network_interface.delete_on_termination", list(borrowedInterface(false), borrowedInterface(true))},
+		{"ebs_block_device", list("", disk("sda1", "volume_size = 9", "delete_on_termination = false", `tags = { a = "1" }`), disk("sda1", `tags = { b = "1" }`))},
 		once("security_groups", list("web")),
 		once("vpc_security_group_ids", list(awssim.WebGroup)),
 		once("source_dest_check", false),

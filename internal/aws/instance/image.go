@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/aws"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
@@ -14,7 +14,7 @@ var imagePath = t.Path("ami")
 var imageRow = t.String("ami", "The image to boot, or `resolve:ssm:` and a Systems Manager parameter that names it. "+
 	"EC2 reads a parameter only at the launch, so a new value in it is no change.").
 	Optional().Computed().RequiredUnless("launch_template").SameIf(parameterStandsForImage).SameAfterLookup(wasLaunchedFromImage).
-	StateOnly().ReplacesIf("it is an image's id, or this provider has applied an earlier value", changesImage)
+	StateOnly().ReplacesIf("it is an image's id, or this provider has applied an earlier value", changesImage).MustExist(imageExists)
 
 func isImageParameter(ami string) bool { return strings.HasPrefix(ami, "resolve:ssm:") }
 
@@ -30,14 +30,24 @@ func wasLaunchedFromImage(ctx context.Context, c *comparison) (bool, error) {
 		return false, nil
 	}
 	live, err := c.Client.DescribeWithRetry(ctx, c.Actual.ID)
-	return err == nil && values.From(live.ImageId) == c.Wanted.AMI, err
+	if err == nil && live.ImageId == nil {
+		err = engine.CannotTell("EC2 has not reported which image the parameter named.")
+	}
+	return err == nil && *live.ImageId == c.Wanted.AMI, err
+}
+
+func imageExists(ctx context.Context, plan *replacement, ami string) (engine.Presence, error) {
+	if isImageParameter(ami) {
+		return engine.NotKnown, nil
+	}
+	return byID((*aws.Client).FindImage)(ctx, plan, ami)
 }
 
 func changesImage(_ context.Context, plan *planPhase) (bool, error) {
 	if !isImageParameter(plan.New.AMI) || isImageParameter(plan.Old.AMI) || plan.WasConfigured(imagePath) {
 		return true, nil
 	}
-	plan.Warn("ami is recorded, not sent", "EC2 does not say whether "+plan.Old.AMI+" came from this parameter, so the instance is kept. "+
+	plan.Warn("ami is recorded, not sent", "EC2 does not say whether the instance's image came from this parameter, so the instance is kept. "+
 		"To launch from the parameter, apply with -replace.")
 	return false, nil
 }

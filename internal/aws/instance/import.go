@@ -1,7 +1,7 @@
 package instance
 
 import (
-	"fmt"
+	"errors"
 	"regexp"
 	"strings"
 
@@ -15,7 +15,7 @@ var importID = regexp.MustCompile(`^(i-[0-9a-f]{8}(?:[0-9a-f]{9})?)(?:@([a-z0-9-
 func parseID(id string) (*model, error) {
 	parts := importID.FindStringSubmatch(id)
 	if parts == nil {
-		return nil, fmt.Errorf("%q is not of the form i-0123456789abcdef0 or i-0123456789abcdef0@eu-west-1", id)
+		return nil, errors.New("the id is not of the form i-0123456789abcdef0 or i-0123456789abcdef0@eu-west-1")
 	}
 	return &model{ID: parts[1], Region: parts[2]}, nil
 }

@@ -42,7 +42,7 @@ func networkCases() []acctest.Case {
 			update(ipv6("2001:db8:1::c", "2001:db8:1::a"), facts{"IPv6s": "2001:db8:1::a 2001:db8:1::c"}, "UnassignIpv6Addresses", "AssignIpv6Addresses"),
 			same("")),
 		story("ipv6_addresses", start(lines(ipv6("2001:db8:1::1", "2001:db8:1::2"), "enable_primary_ipv6 = true"), facts{"Primary.PrimaryIPv6": "2001:db8:1::1"}),
-			same(ipv6("2001:db8:1::2", "2001:db8:1::1")),
+			local(ipv6("2001:db8:1::2", "2001:db8:1::1")),
 			update(ipv6("2001:db8:1::1"), facts{"IPv6s": "2001:db8:1::1"}, "UnassignIpv6Addresses"),
 			replace(ipv6("2001:db8:1::3"), facts{"IPv6s": "2001:db8:1::3"})),
 		story("enable_primary_ipv6", start(oneIPv6, nil),

@@ -15,10 +15,14 @@ import (
 func TestAccAWSInstance_matrix(t *testing.T) {
 	t.Parallel()
 	instances.Matrix(t, acctest.Matrix{
-		Cases: slices.Concat(machineCases(), userDataCases(), tagCases(), placementCases(), optionCases(),
-			networkCases(), interfaceCases(), volumeCases(), ephemeralCases()),
+		Cases:        matrixCases(),
 		Unchangeable: list("secondary_network_interface.delete_on_termination", "secondary_network_interface.interface_type"),
 	})
+}
+
+func matrixCases() []acctest.Case {
+	return slices.Concat(machineCases(), userDataCases(), tagCases(), placementCases(), optionCases(),
+		networkCases(), interfaceCases(), volumeCases(), ephemeralCases())
 }
 
 // walk is the usual case: an argument is unset, then set to one value, then to
@@ -106,11 +110,6 @@ func same(config string) stage { return stage{Config: config, Want: acctest.NoCh
 
 func local(config string) stage { return stage{Config: config, Want: acctest.StateOnly} }
 
-func tolerating(pattern string, c acctest.Case) acctest.Case {
-	c.Tolerates = pattern
-	return c
-}
-
 func localFlag(name, around string) acctest.Case {
 	return story(name, start(around, nil), local(lines(around, set(name, true))), local(lines(around, set(name, false))), same(around))
 }
@@ -185,11 +184,11 @@ func userDataCases() []acctest.Case {
 			update(set("user_data_base64", encoded("echo one")), data("echo one"), write...),
 			update(set("user_data_base64", encoded("\x1f\x00two")), data("\x1f\x00two"), write...),
 			update("", data(""), write...)),
-		tolerating(`\.user_data_base64: planned value cty.NullVal`, story("user_data user_data_base64",
+		story("user_data user_data_base64",
 			start(lines(replacing, set("user_data", "echo one")), data("echo one")),
-			same(lines(replacing, set("user_data_base64", encoded("echo one")))),
+			local(lines(replacing, set("user_data_base64", encoded("echo one")))),
 			replace(lines(replacing, set("user_data_base64", encoded("echo two"))), data("echo two")),
-			replace(lines(replacing, set("user_data", "echo three")), data("echo three")))),
+			replace(lines(replacing, set("user_data", "echo three")), data("echo three"))),
 	}
 }
 

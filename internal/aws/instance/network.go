@@ -22,20 +22,20 @@ var newInterfaceArguments = []string{
 }
 
 var (
-	groupsPath        = t.Path("security_groups")
-	groupIDsPath      = t.Path("vpc_security_group_ids")
-	wantsPublicIPPath = t.Path("associate_public_ip_address")
-	ipv6CountPath     = t.Path("ipv6_address_count")
+	groupsPath          = t.Path("security_groups")
+	groupIDsPath        = t.Path("vpc_security_group_ids")
+	sourceDestCheckPath = t.Path("source_dest_check")
+	ipv6CountPath       = t.Path("ipv6_address_count")
 )
 
 var networkRows = t.Rows(
-	t.String("subnet_id", "The subnet of the primary network interface.").Optional().Computed().Replaces(),
+	t.String("subnet_id", "The subnet of the primary network interface.").Optional().Computed().Replaces().MustExist(byID((*aws.Client).FindSubnet)),
 	t.String("private_ip", "The primary private IPv4 address.").Optional().Computed().Valid(validIPv4).Replaces(),
 	t.Strings("secondary_private_ips", "More private IPv4 addresses for the primary interface.").
-		AsSet().Optional().Computed().ClearedBy(engine.EmptyValue).Valid(validIPv4).Updates(setSecondaryIPs),
+		AsSet().Optional().Computed().ClearedBy(engine.EmptyValue).Valid(validIPv4).Shared().Updates(setSecondaryIPs),
 	t.String("private_dns", "The host name within the VPC.").Computed().ChangesWith("private_dns_name_options.hostname_type"),
 	t.Bool("associate_public_ip_address", "Whether the instance gets a public IPv4 address when it runs. A stop or an Elastic IP is not drift.").
-		Optional().Computed().SameAfterLookup(publicIPIsMasked).Updates(setPublicIP),
+		Optional().Computed().SameAfterLookup(publicIPIsMasked).Updates(setPublicIP).Protective(hasUnwantedPublicIP),
 	t.String("public_ip", "The public IPv4 address.").Computed().ChangesWith(engine.AnyRestart, "associate_public_ip_address"),
 	t.String("public_dns", "The host name of `public_ip`.").Computed().ChangesWith(engine.AnyRestart, "associate_public_ip_address"),
 
@@ -43,31 +43,34 @@ var networkRows = t.Rows(
 		Optional().Computed().AtLeast(0).ConflictsWith("ipv6_addresses").ChangesWith("ipv6_addresses").
 		Updates(setIPv6).ReplacesIf("it drops a primary IPv6 address", countDropsPrimaryIPv6, "enable_primary_ipv6"),
 	t.Strings("ipv6_addresses", "The IPv6 addresses of the primary interface, in any order.").
-		Optional().Computed().Valid(validIPv6).AnyOrder().SameText(sameAddress).ChangesWith("ipv6_address_count").
+		Optional().Computed().Valid(validIPv6).AnyOrder().SameText(sameAddress).ChangesWith("ipv6_address_count").Shared().EmptyIsReported().
 		Updates(setIPv6).ReplacesIf("it drops a primary IPv6 address", listDropsPrimaryIPv6, "enable_primary_ipv6"),
 	t.Bool("enable_primary_ipv6", "Whether the first IPv6 address stays with the interface for good.").
-		Optional().Computed().Updates(choosePrimaryIPv6).ReplacesIf("it is turned off", turnsPrimaryIPv6Off),
+		Optional().Computed().EmptyIsReported().Updates(choosePrimaryIPv6).ReplacesIf("it is turned off", turnsPrimaryIPv6Off),
 
 	t.Strings("security_groups", "The primary interface's security groups, by id or, in a default VPC, by name.").
-		AsSet().Optional().Computed().SameIf(sameGroupIDs).SameAfterLookup(sameGroupNames).ChangesIf(groupNamesChange).Checked(checkGroupsAgree, "vpc_security_group_ids").Updates(setGroups),
+		AsSet().Optional().Computed().SameIf(sameGroupIDs).SameAfterLookup(sameGroupNames).ChangesIf(groupNamesChange).Checked(checkGroupsAgree, "vpc_security_group_ids").
+		Updates(setGroups).Protective(hasOtherGroups).MustExist(byNameIf(aws.IsGroupName, (*aws.Client).FindGroup)),
 	t.Strings("vpc_security_group_ids", "The ids of the primary interface's security groups.").
 		AsSet().Optional().Computed().ClearedBy(engine.EmptyValue).SameIf(groupsLeftToEC2).ChangesWith("security_groups").
-		Updates(setGroupIDs).RefusedIf("it leaves no group", checkSomeGroup),
+		Updates(setGroupIDs).RefusedIf("it leaves no group", checkSomeGroup).Protective(hasOtherGroups).MustExist(byID((*aws.Client).FindGroup)),
 	t.Bool("source_dest_check", "Whether EC2 drops traffic that is not from or for the instance. Turn it off for a router or a NAT.").
 		Optional().Default(true).SameIf(interfaceIsBorrowed).Updates(setSourceDestCheck),
 
 	t.String("primary_network_interface_id", "The network interface at device index 0.").Computed(),
 	t.Block("primary_network_interface", "An existing network interface to launch with, at device index 0.",
-		t.String("network_interface_id", "The interface's id.").Required().Replaces(),
+		t.String("network_interface_id", "The interface's id.").Required().Replaces().MustExist(byID((*aws.Client).FindInterface)),
 		t.Bool("delete_on_termination", "Whether the interface is deleted with the instance.").Computed().ChangesWith("network_interface"),
 	).Optional().Computed().ConflictsWith(append([]string{"network_interface"}, newInterfaceArguments...)...).ByFields(),
 	t.Blocks("network_interface", "An existing network interface to launch with. Interfaces that others attach are left alone.",
-		t.String("network_interface_id", "The interface's id.").Required().Replaces(),
+		t.String("network_interface_id", "The interface's id.").Required().Replaces().MustExist(byID((*aws.Client).FindInterface)),
 		t.Number("device_index", "The position on the network card.").Required().AtLeast(0).Replaces(),
 		t.Number("network_card_index", "The network card.").Optional().Default(0).AtLeast(0).Replaces(),
-		t.Bool("delete_on_termination", "Whether the interface is deleted with the instance.").Optional().Default(false).Updates(setInterfaceDeletion),
+		t.Bool("delete_on_termination", "Whether the interface is deleted with the instance.").
+			Optional().Default(false).Updates(setInterfaceDeletion).ObeyedByDelete(interfaceLostByDelete),
 	).Optional().Computed().AsSet().KeyedBy("network_card_index", "device_index").TrackedOnly().ConflictsWith(newInterfaceArguments...).
-		Deprecated("Use primary_network_interface, and aws_network_interface_attachment for the others.").Replaces(),
+		Deprecated("Use primary_network_interface, and aws_network_interface_attachment for the others.").
+		Updates(setInterfaceDeletion).ReplacesIf("a block goes, or a new one names an interface that is not attached there", isAnotherInterface),
 	t.Blocks("secondary_network_interface", "An interface on a secondary network, which is not an elastic network interface.",
 		t.String("secondary_subnet_id", "The secondary subnet.").Required().Replaces(),
 		t.Number("network_card_index", "The network card.").Required().AtLeast(0).Replaces(),
@@ -81,7 +84,7 @@ var networkRows = t.Rows(
 		t.String("mac_address", "Its MAC address.").Computed(),
 		t.Bool("source_dest_check", "Whether EC2 drops traffic that is not from or for it.").Computed(),
 		t.String("status", "Its status.").Computed(),
-	).Optional().Computed().AsSet().KeyedBy("network_card_index", "device_index").Replaces(),
+	).Optional().Computed().AsSet().KeyedBy("network_card_index", "device_index").TrackedOnly().Replaces(),
 )
 
 func validIPv4(text string) error {
@@ -136,6 +139,17 @@ func publicIPIsMasked(ctx context.Context, c *comparison) (bool, error) {
 	return err == nil && masksPublicIP(live) && values.From(c.Actual.WantsPublicIP) == (values.From(live.PublicIpAddress) != ""), err
 }
 
+func hasUnwantedPublicIP(c *comparison) bool {
+	actual, wanted := engine.Values[*bool](c)
+	return values.From(actual) && wanted != nil && !*wanted
+}
+
+// hasOtherGroups takes any difference for weaker, as nothing here knows a group's rules.
+func hasOtherGroups(c *comparison) bool {
+	actual, wanted := engine.Values[[]string](c)
+	return len(actual) > 0 && len(wanted) > 0
+}
+
 func turnsPrimaryIPv6Off(_ context.Context, plan *planPhase) (bool, error) {
 	return plan.Old.PrimaryIPv6, nil
 }
@@ -149,8 +163,17 @@ func listDropsPrimaryIPv6(ctx context.Context, plan *planPhase) (bool, error) {
 		return false, nil
 	}
 	live, err := plan.Client.DescribeWithRetry(ctx, plan.Old.ID)
-	return err == nil && !slices.Contains(lists.Map(plan.New.IPv6, canonical), lists.First(ipv6Addresses(live.Primary()))), err
+	if err != nil {
+		return false, err
+	}
+	primary, found := lists.Find(live.Primary().Ipv6Addresses, isPrimaryIPv6)
+	if !found || primary.Ipv6Address == nil {
+		return false, engine.CannotTell("EC2 has not reported which IPv6 address is the primary one.")
+	}
+	return !slices.Contains(lists.Map(plan.New.IPv6, canonical), canonical(*primary.Ipv6Address)), nil
 }
+
+func isPrimaryIPv6(a types.InstanceIpv6Address) bool { return values.From(a.IsPrimaryIpv6) }
 
 // ipv6Addresses puts the primary address first.
 func ipv6Addresses(n types.InstanceNetworkInterface) []string {
@@ -162,12 +185,17 @@ func ipv6Addresses(n types.InstanceNetworkInterface) []string {
 			addresses = append(addresses, text)
 		}
 	}
-	return addresses
+	return values.Without(addresses, []string{""})
 }
 
 func secondaryIPs(n types.InstanceNetworkInterface) []string {
-	all := lists.Map(n.PrivateIpAddresses, func(a types.InstancePrivateIpAddress) string { return values.From(a.PrivateIpAddress) })
-	return values.Without(all, []string{values.From(n.PrivateIpAddress)})
+	var secondary []string
+	for _, address := range n.PrivateIpAddresses {
+		if text := values.From(address.PrivateIpAddress); text != "" && text != values.From(n.PrivateIpAddress) && !values.From(address.Primary) {
+			secondary = append(secondary, text)
+		}
+	}
+	return secondary
 }
 
 // groupsAsIn names each live group as the given spelling does.
@@ -225,6 +253,34 @@ func interfaceIsBorrowed(c *comparison) bool {
 	return c.Wanted.SourceDestCheck && c.During != engine.InRefresh && (len(c.Wanted.Interfaces) > 0 || primary != nil && !primary.DeleteOnTermination)
 }
 
+// isAnotherInterface spares the instance for a new block that says what is so already.
+func isAnotherInterface(ctx context.Context, plan *planPhase) (bool, error) {
+	_, wanted := engine.Enclosing[networkInterface](plan)
+	if wanted == nil {
+		return true, nil
+	}
+	live, err := plan.Client.DescribeWithRetry(ctx, plan.Old.ID)
+	return err == nil && !slices.ContainsFunc(live.NetworkInterfaces, func(n types.InstanceNetworkInterface) bool {
+		at := values.From(n.Attachment)
+		return values.From(n.NetworkInterfaceId) == wanted.ID && values.From(at.DeviceIndex) == wanted.DeviceIndex && values.From(at.NetworkCardIndex) == wanted.CardIndex
+	}), err
+}
+
+// existingInterfaces returns those that a launch takes over.
+func (m *model) existingInterfaces() []networkInterface {
+	if m.PrimaryInterface != nil {
+		return m.PrimaryInterface.asList()
+	}
+	return m.Interfaces
+}
+
+func (p *primaryInterface) asList() []networkInterface {
+	if p == nil {
+		return nil
+	}
+	return []networkInterface{{ID: p.ID, DeleteOnTermination: p.DeleteOnTermination}}
+}
+
 func launchNetwork(ctx context.Context, c *aws.Client, m *model, input *ec2.RunInstancesInput) error {
 	input.SecondaryInterfaces = lists.Map(m.Secondary, func(n secondaryInterface) types.InstanceSecondaryInterfaceSpecificationRequest {
 		return types.InstanceSecondaryInterfaceSpecificationRequest{
@@ -232,11 +288,7 @@ func launchNetwork(ctx context.Context, c *aws.Client, m *model, input *ec2.RunI
 			InterfaceType: types.SecondaryInterfaceType(n.Type), PrivateIpAddressCount: &n.AddressCount, DeleteOnTermination: &n.DeleteOnTermination,
 		}
 	})
-	existing := m.Interfaces
-	if m.PrimaryInterface != nil {
-		existing = []networkInterface{{ID: m.PrimaryInterface.ID}}
-	}
-	if len(existing) > 0 {
+	if existing := m.existingInterfaces(); len(existing) > 0 {
 		input.NetworkInterfaces = lists.Map(existing, func(n networkInterface) types.InstanceNetworkInterfaceSpecification {
 			return types.InstanceNetworkInterfaceSpecification{NetworkInterfaceId: &n.ID, DeviceIndex: &n.DeviceIndex, NetworkCardIndex: values.IfSet(n.CardIndex)}
 		})
@@ -278,61 +330,4 @@ func launchNetwork(ctx context.Context, c *aws.Client, m *model, input *ec2.RunI
 		Ipv6AddressCount: m.IPv6Count, Ipv6Addresses: ipv6, PrimaryIpv6: values.IfSet(m.PrimaryIPv6),
 	}}
 	return nil
-}
-
-// reportAddresses is the part of a read that a create saves at once.
-func (m *model) reportAddresses(live *aws.Instance) {
-	primary := live.Primary()
-	m.Subnet, m.PrivateIP, m.PrivateDNS = values.From(live.SubnetId), values.From(live.PrivateIpAddress), values.From(live.PrivateDnsName)
-	m.PublicIP, m.PublicDNS, m.PrimaryInterfaceID = values.From(live.PublicIpAddress), values.From(live.PublicDnsName), values.From(primary.NetworkInterfaceId)
-	m.GroupIDs = lists.Map(primary.Groups, func(group types.GroupIdentifier) string { return values.From(group.GroupId) })
-}
-
-func (m *model) reportNetwork(read *readPhase, live *aws.Instance) {
-	primary := live.Primary()
-	m.reportAddresses(live)
-	m.SecondaryIPs, m.IPv6, m.SourceDestCheck = secondaryIPs(primary), ipv6Addresses(primary), values.From(primary.SourceDestCheck)
-	m.IPv6Count = new(int32(len(m.IPv6)))
-	m.PrimaryIPv6 = slices.ContainsFunc(primary.Ipv6Addresses, func(a types.InstanceIpv6Address) bool { return values.From(a.IsPrimaryIpv6) })
-	// A masked address is a better guess than none, but worse than the stored value.
-	if m.WantsPublicIP = new(m.PublicIP != ""); read.Stored.WantsPublicIP != nil && masksPublicIP(live) {
-		read.NotReported(nil, wantsPublicIPPath)
-	}
-	if followsWrite(read) && !masksPublicIP(live) {
-		read.Remember(publicIPIsSure, "true")
-	}
-	m.PrimaryInterface = &primaryInterface{m.PrimaryInterfaceID, values.From(values.From(primary.Attachment).DeleteOnTermination)}
-	// An import lists them unless the launch made the only one.
-	if read.During != engine.InImport || len(live.NetworkInterfaces) > 1 || !m.PrimaryInterface.DeleteOnTermination {
-		m.Interfaces = lists.Map(live.NetworkInterfaces, func(n types.InstanceNetworkInterface) networkInterface {
-			at := values.From(n.Attachment)
-			return networkInterface{values.From(n.NetworkInterfaceId), values.From(at.DeviceIndex), values.From(at.NetworkCardIndex), values.From(at.DeleteOnTermination)}
-		})
-	}
-	m.Secondary = lists.Map(live.SecondaryInterfaces, func(n types.InstanceSecondaryInterface) secondaryInterface {
-		at := values.From(n.Attachment)
-		return secondaryInterface{
-			ID: values.From(n.SecondaryInterfaceId), Subnet: values.From(n.SecondarySubnetId), Network: values.From(n.SecondaryNetworkId), Type: string(n.InterfaceType),
-			DeviceIndex: values.From(at.DeviceIndex), CardIndex: values.From(at.NetworkCardIndex), DeleteOnTermination: values.From(at.DeleteOnTermination),
-			AddressCount: int32(len(n.PrivateIpAddresses)),
-			Addresses: lists.Map(n.PrivateIpAddresses, func(a types.InstanceSecondaryInterfacePrivateIpAddress) string {
-				return values.From(a.PrivateIpAddress)
-			}),
-			MAC: values.From(n.MacAddress), SourceDestCheck: values.From(n.SourceDestCheck), Status: string(n.Status),
-		}
-	})
-}
-
-// readGroups fills security_groups where it is in use, or in a default VPC as
-// upstream does. An instance never leaves its VPC, so a refresh need not ask.
-func readGroups(ctx context.Context, read *readPhase, live *aws.Instance) ([]string, error) {
-	if len(read.Stored.Groups) == 0 {
-		if read.During == engine.InRefresh {
-			return nil, nil
-		}
-		if vpc, err := read.Client.DefaultVPC(ctx); err != nil || vpc != values.From(live.VpcId) {
-			return nil, err
-		}
-	}
-	return groupsAsIn(live.Primary().Groups, read.Stored.Groups), nil
 }

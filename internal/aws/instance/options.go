@@ -13,6 +13,7 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/lists"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
 const (
@@ -21,19 +22,26 @@ const (
 )
 
 var (
-	creditsPath    = t.Path("credit_specification")
-	cpuCreditsPath = t.Path("credit_specification.cpu_credits")
-	enclavePath    = t.Path("enclave_options")
+	creditsPath      = t.Path("credit_specification")
+	cpuCreditsPath   = t.Path("credit_specification.cpu_credits")
+	coresPath        = t.Path("cpu_options.core_count")
+	threadsPath      = t.Path("cpu_options.threads_per_core")
+	nestedPath       = t.Path("cpu_options.nested_virtualization")
+	maintenancePath  = t.Path("maintenance_options")
+	metadataPath     = t.Path("metadata_options")
+	tokensPath       = t.Path("metadata_options.http_tokens")
+	dnsPath          = t.Path("private_dns_name_options")
+	hostnameTypePath = t.Path("private_dns_name_options.hostname_type")
 )
 
 var optionRows = t.Rows(
 	t.Block("cpu_options", "The processor's layout and features.",
 		t.String("amd_sev_snp", "Whether AMD SEV-SNP encrypts the memory.").
-			Optional().Computed().OneOf(enabled, disabled, "").SameText(sameSwitch).Replaces(),
+			Optional().Computed().OneOf(choices[types.AmdSevSnpSpecification]()...).SameText(sameSwitch).Replaces().Protective(fallsShortOf(enabled)),
 		stopping(t.Number("core_count", "The number of cores."), setCPU).Optional().Computed().AtLeast(0).ChangesWith("instance_type"),
 		stopping(t.Number("threads_per_core", "The number of threads on each core."), setCPU).Optional().Computed().AtLeast(0).ChangesWith("instance_type"),
 		stopping(t.String("nested_virtualization", "Whether the instance can run virtual machines."), setCPU).
-			Optional().Computed().OneOf(enabled, disabled, "").SameText(sameSwitch).ChangesWith("instance_type"),
+			Optional().Computed().OneOf(choices[types.NestedVirtualizationSpecification]()...).SameText(sameSwitch).ChangesWith("instance_type"),
 	).Optional().Computed().ByFields(),
 
 	t.Block("credit_specification", "How a burstable type spends CPU credits. Other types have none, and setting it for one gets a warning.",
@@ -51,12 +59,15 @@ var optionRows = t.Rows(
 	).Optional().Computed().ByFields(),
 
 	t.Block("metadata_options", "The instance metadata service.",
-		t.String("http_endpoint", "Whether the service answers.").Optional().Default(enabled).OneOf(enabled, disabled, "").Updates(setMetadata),
-		t.String("http_protocol_ipv6", "Whether it answers over IPv6.").Optional().Default(disabled).OneOf(enabled, disabled, "").Updates(setMetadata),
+		t.String("http_endpoint", "Whether the service answers.").
+			Optional().Default(enabled).OneOf(choices[types.InstanceMetadataEndpointState]()...).Updates(setMetadata),
+		t.String("http_protocol_ipv6", "Whether it answers over IPv6.").
+			Optional().Default(disabled).OneOf(choices[types.InstanceMetadataProtocolState]()...).Updates(setMetadata),
 		t.Number("http_put_response_hop_limit", "How many network hops a token may travel.").Optional().Computed().Between(1, 64).Updates(setMetadata),
 		t.String("http_tokens", "Whether requests need a token, as in IMDSv2.").
-			Optional().Computed().OneOf(choices[types.HttpTokensState]()...).Updates(setMetadata),
-		t.String("instance_metadata_tags", "Whether it serves the instance's tags.").Optional().Computed().OneOf(enabled, disabled, "").Updates(setMetadata),
+			Optional().Computed().OneOf(choices[types.HttpTokensState]()...).Updates(setMetadata).Protective(fallsShortOf(types.HttpTokensStateRequired)),
+		t.String("instance_metadata_tags", "Whether it serves the instance's tags.").
+			Optional().Computed().OneOf(choices[types.InstanceMetadataTagsState]()...).Updates(setMetadata),
 	).Optional().Computed().ByFields(),
 
 	t.Block("private_dns_name_options", "The instance's host name within its VPC.",
@@ -70,15 +81,34 @@ var optionRows = t.Rows(
 // EC2 leaves out a processor feature that is off.
 func sameSwitch(a, b string) bool { return cmp.Or(a, disabled) == cmp.Or(b, disabled) }
 
+// fallsShortOf is the rule of a Protective row with one safe value.
+func fallsShortOf[T ~string](safe T) func(*comparison) bool {
+	return func(c *comparison) bool {
+		actual, wanted := engine.Values[string](c)
+		return wanted == string(safe) && actual != wanted
+	}
+}
+
 func sameEnclave(c *comparison) bool {
 	wanted := values.From(c.Wanted.Enclave).Enabled
 	return wanted != nil && *wanted == values.From(values.From(c.Actual.Enclave).Enabled)
 }
 
+// ifWritten keeps ignore_changes from forcing the old type's layout on a new type.
+func ifWritten[T any](update *updatePhase, path attributePath, planned T) (wanted T) {
+	if update.Sets(path) {
+		return planned
+	}
+	return wanted
+}
+
 // setCPU also follows a new type, which may have reset what is configured.
 var setCPU = newStep("changing the CPU options", func(ctx context.Context, update *updatePhase) error {
-	wanted := values.From(update.New.CPU)
-	if wanted.Cores == 0 && wanted.Threads == 0 && wanted.Nested == "" {
+	planned := values.From(update.New.CPU)
+	wanted := cpuOptions{
+		Cores: ifWritten(update, coresPath, planned.Cores), Threads: ifWritten(update, threadsPath, planned.Threads), Nested: ifWritten(update, nestedPath, planned.Nested),
+	}
+	if wanted == (cpuOptions{}) {
 		return nil
 	}
 	// Only once the new type shows do the live options belong to it.
@@ -111,7 +141,7 @@ var isBurstable = regexp.MustCompile(`^t[2-9]`).MatchString
 
 func warnOfUnusedCredits(draft *draftPhase) {
 	if draft.Configured(cpuCreditsPath) && draft.New.Type != "" && !isBurstable(draft.New.Type) {
-		draft.Warn("cpu_credits is recorded, not sent", draft.New.Type+" is not a burstable type. The value takes effect if the type changes to one.")
+		draft.Warn("cpu_credits is recorded, not sent", "instance_type is not a burstable type. The value takes effect if the type changes to one.")
 	}
 }
 
@@ -210,14 +240,12 @@ func fitToType(ctx context.Context, c *aws.Client, m *model, input *ec2.RunInsta
 	return err
 }
 
-func (m *model) reportOptions(read *readPhase, live *aws.Instance) {
+func (m *model) reportOptions(live *aws.Instance, missing *gaps) {
 	if o := live.CpuOptions; o != nil {
 		m.CPU = &cpuOptions{SEVSNP: string(o.AmdSevSnp), Cores: values.From(o.CoreCount), Nested: string(o.NestedVirtualization), Threads: values.From(o.ThreadsPerCore)}
 	}
 	if o := live.EnclaveOptions; o != nil {
 		m.Enclave = &enclaveOptions{o.Enabled}
-	} else {
-		read.NotReported(nil, enclavePath)
 	}
 	if o := live.MaintenanceOptions; o != nil {
 		m.Maintenance = &maintenanceOptions{string(o.AutoRecovery)}
@@ -231,4 +259,11 @@ func (m *model) reportOptions(read *readPhase, live *aws.Instance) {
 	if o := live.PrivateDnsNameOptions; o != nil {
 		m.DNS = &dnsOptions{A: new(values.From(o.EnableResourceNameDnsARecord)), AAAA: new(values.From(o.EnableResourceNameDnsAAAARecord)), HostnameType: string(o.HostnameType)}
 	}
+	missing.omitted(values.From(m.CPU).Cores == 0, coresPath)
+	missing.omitted(values.From(m.CPU).Threads == 0, threadsPath)
+	missing.omitted(m.Maintenance == nil, maintenancePath)
+	missing.omitted(m.Metadata == nil, metadataPath)
+	missing.omitted(values.From(m.Metadata).Tokens == "", tokensPath)
+	missing.omitted(m.DNS == nil, dnsPath)
+	missing.omitted(values.From(m.DNS).HostnameType == "", hostnameTypePath)
 }

@@ -15,20 +15,28 @@ import (
 )
 
 var (
-	marketPath      = t.Path("instance_market_options")
-	spotOptionsPath = t.Path("instance_market_options.spot_options")
+	hostPath             = t.Path("host_id")
+	placementGroupPath   = t.Path("placement_group")
+	placementGroupIDPath = t.Path("placement_group_id")
+	partitionPath        = t.Path("placement_partition_number")
+	reservationPath      = t.Path("capacity_reservation_specification")
+	marketPath           = t.Path("instance_market_options")
+	spotOptionsPath      = t.Path("instance_market_options.spot_options")
 )
 
 var placementRows = t.Rows(
-	t.String("availability_zone", "The availability zone.").Optional().Computed().Replaces(),
+	t.String("availability_zone", "The availability zone.").Optional().Computed().Replaces().MustExist(byID((*aws.Client).FindZone)),
 	t.String("tenancy", "Whose instances may share the hardware.").
 		Optional().Computed().OneOf(choices[types.Tenancy]()...).ChangesWith("host_resource_group_arn").Replaces(),
-	t.String("host_id", "The dedicated host.").Optional().Computed().ChangesWith("host_resource_group_arn").Replaces(),
+	t.String("host_id", "The dedicated host.").
+		Optional().Computed().ChangesWith("host_resource_group_arn").Replaces().EmptyIsReported().MustExist(byID((*aws.Client).FindHost)),
 	stopping(t.String("host_resource_group_arn", "The group of dedicated hosts to run in, which makes the tenancy `host`."), setHostGroup).
 		Optional().Computed().Valid(aws.ValidARN).ConflictsWith("placement_group", "placement_group_id").Checked(checkHostTenancy, "tenancy").HiddenUpstream(),
-	t.String("placement_group", "The name of the placement group.").Optional().Computed().ConflictsWith("placement_group_id").Replaces(),
-	t.String("placement_group_id", "The id of the placement group.").Optional().Computed().Replaces(),
-	t.Number("placement_partition_number", "The partition within a partition placement group, or 0.").Optional().Computed().AtLeast(0).Replaces(),
+	t.String("placement_group", "The name of the placement group.").
+		Optional().Computed().ConflictsWith("placement_group_id").Replaces().EmptyIsReported().MustExist(byName((*aws.Client).FindPlacementGroupNamed)),
+	t.String("placement_group_id", "The id of the placement group.").
+		Optional().Computed().Replaces().EmptyIsReported().MustExist(byID((*aws.Client).FindPlacementGroup)),
+	t.Number("placement_partition_number", "The partition within a partition placement group, or 0.").Optional().Computed().AtLeast(0).Replaces().EmptyIsReported(),
 	t.String("outpost_arn", "The Outpost that the instance runs on.").Computed(),
 
 	t.Block("capacity_reservation_specification", "Which capacity reservations the instance may use.",
@@ -36,7 +44,7 @@ var placementRows = t.Rows(
 			Optional().OneOf(choices[types.CapacityReservationPreference]()...).
 			RequiredUnless("capacity_reservation_target").ConflictsWith("capacity_reservation_target"),
 		t.Block("capacity_reservation_target", "The reservations to use.",
-			stopping(t.String("capacity_reservation_id", "One reservation."), setReservation).Optional().
+			stopping(t.String("capacity_reservation_id", "One reservation."), setReservation).Optional().MustExist(byID((*aws.Client).FindReservation)).
 				RequiredUnless("capacity_reservation_resource_group_arn").ConflictsWith("capacity_reservation_resource_group_arn"),
 			stopping(t.String("capacity_reservation_resource_group_arn", "A group of reservations."), setReservation).Optional().Valid(aws.ValidARN),
 		).Optional().ByFields(),
@@ -137,11 +145,18 @@ func (m *model) launchPlacement(input *ec2.RunInstancesInput) {
 	}
 }
 
-func (m *model) reportPlacement(live *aws.Instance) {
+func (m *model) reportPlacement(live *aws.Instance, missing *gaps) {
 	at := values.From(live.Placement)
 	m.Zone, m.Tenancy, m.Host, m.HostGroup = values.From(at.AvailabilityZone), string(at.Tenancy), values.From(at.HostId), values.From(at.HostResourceGroupArn)
 	m.PlacementGroup, m.PlacementGroupID, m.Partition = values.From(at.GroupName), values.From(at.GroupId), values.From(at.PartitionNumber)
 	m.Outpost, m.Lifecycle = values.From(live.OutpostArn), string(live.InstanceLifecycle)
+	// An instance can leave its host or its group. EC2 then reports another tenancy, or an empty name.
+	missing.omitted(m.Host == "" && (at.Tenancy == "" || at.Tenancy == types.TenancyHost), hostPath)
+	if at.GroupName == nil || *at.GroupName != "" {
+		missing.omitted(at.GroupName == nil, placementGroupPath)
+		missing.omitted(at.GroupId == nil, placementGroupIDPath)
+		missing.omitted(at.PartitionNumber == nil, partitionPath)
+	}
 
 	if spec := live.CapacityReservationSpecification; spec != nil {
 		target := values.From(spec.CapacityReservationTarget)
@@ -150,15 +165,16 @@ func (m *model) reportPlacement(live *aws.Instance) {
 			m.Reservation.Preference = string(spec.CapacityReservationPreference)
 		}
 	}
+	missing.omitted(values.From(m.Reservation) == reservation{}, reservationPath)
 }
 
-func readMarket(ctx context.Context, read *readPhase, live *aws.Instance) (*market, error) {
+func readMarket(ctx context.Context, read *readPhase, live *aws.Instance, missing *gaps) (*market, error) {
 	if live.SpotInstanceRequestId == nil {
 		return values.IfSet(market{Type: string(live.InstanceLifecycle)}), nil
 	}
 	request, found, err := read.Client.SpotRequest(ctx, *live.SpotInstanceRequestId)
 	if !found { // The terms cannot change, and EC2 forgets a request that was cancelled.
-		read.NotReported(nil, spotOptionsPath)
+		missing.omitted(true, spotOptionsPath)
 		return &market{Type: string(types.MarketTypeSpot)}, err
 	}
 	spot := &spotOptions{Interruption: string(request.InstanceInterruptionBehavior), MaxPrice: values.From(request.SpotPrice), Type: string(request.Type)}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/lists"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
@@ -27,16 +26,7 @@ func checkUpdate(_ context.Context, plan *planPhase) error {
 	if plan.Changed(creditsPath, typePath) {
 		warnOfUnusedCredits(&plan.Draft)
 	}
-	return cmp.Or(checkTagCount(plan.New), checkRegion(plan))
-}
-
-func checkReplace(ctx context.Context, plan *planPhase, _ []string) error {
-	err := checkUpdate(ctx, plan)
-	if old := plan.Old; (values.From(old.TerminationProtection) || values.From(old.StopProtection)) && !old.ForceDestroy {
-		plan.Warn("EC2 will refuse to terminate it for this replacement",
-			"disable_api_termination or disable_api_stop is on. First apply a change that turns it off, or that sets force_destroy = true.")
-	}
-	return err
+	return cmp.Or(checkTagCount(plan.New), checkRegion(&plan.Draft))
 }
 
 func checkTagCount(m *model) error {
@@ -48,7 +38,7 @@ func checkTagCount(m *model) error {
 
 // checkRegion lets only the resource's own region move it. A provider block that
 // names another is more likely a slip than a wish for a new server.
-func checkRegion(plan *planPhase) error {
+func checkRegion(plan *draftPhase) error {
 	if stored, current := plan.Old.region(), plan.Client.ProviderRegion(); !plan.Configured(regionPath) && stored != "" && stored != current {
 		return engine.WrongScope("region", stored, current, "region, in the aws block or on the resource,")
 	}

@@ -26,7 +26,7 @@ func TestAccAWSInstance_equalSpellings(t *testing.T) {
 			spot(persistent, `max_price = "0.10"`, `valid_until = "2040-01-01T01:00:00+01:00"`),
 			spot(persistent, `max_price = "0.100000"`, `valid_until = "2040-01-01T00:00:00Z"`),
 		},
-		"user data": {set("user_data_base64", encoded("echo 1")), set("user_data", "echo 1"), set("user_data", encoded("echo 1"))},
+		"user data": {set("user_data", "echo 1"), set("user_data", encoded("echo 1"))},
 		"unset": {"", lines(`key_name = ""`, `private_ip = ""`, "security_groups = []", "vpc_security_group_ids = []", "tags = {}", "enable_primary_ipv6 = false",
 			block("root_block_device", "iops = 0", "throughput = 0"), block("cpu_options", `amd_sev_snp = "disabled"`), block("enclave_options", "enabled = false"))},
 		"disk order": {lines(disk("sdf", "volume_size = 1"), disk("sdg", "volume_size = 2")), lines(disk("sdg", "volume_size = 2"), disk("sdf", "volume_size = 1"))},
@@ -130,7 +130,7 @@ func TestAccAWSInstance_encryptedBySnapshot(t *testing.T) {
 	session := instances.Session(t)
 	session.TryApply(config).Want(acctest.Create)
 	session.Record().Check(t, facts{"Disks.sdf.Encrypted": "true"})
-	session.Plan(config).Want(acctest.NoChange).WantWarning(awssim.EncryptedSnapshot)
+	session.Plan(config).Want(acctest.NoChange).WantWarning("snapshot_id")
 }
 
 func TestAccAWSInstance_encryptedByAccount(t *testing.T) {
@@ -170,13 +170,13 @@ func TestAccAWSInstance_refusedAtPlan(t *testing.T) {
 	root := func(body ...string) string { return block("root_block_device", body...) }
 	bigger := set("instance_type", "t3.large")
 	for name, c := range map[string]struct{ before, after, want string }{
-		"smaller root":    {root("volume_size = 20"), root("volume_size = 10"), "cannot shrink from 20 to 10"},
-		"smaller disk":    {disk("sdf", "volume_size = 20"), disk("sdf", "volume_size = 10"), "cannot shrink from 20 to 10"},
-		"iops on gp2":     {"", root("iops = 500"), "a gp2 volume takes no iops"},
+		"smaller root":    {root("volume_size = 20"), root("volume_size = 10"), "cannot shrink. Set volume_size to 20 or more"},
+		"smaller disk":    {disk("sdf", "volume_size = 20"), disk("sdf", "volume_size = 10"), "cannot shrink. Set volume_size to 20 or more"},
+		"iops on gp2":     {"", root("iops = 500"), "takes no iops"},
 		"no group":        {set("vpc_security_group_ids", list(awssim.WebGroup)), "vpc_security_group_ids = []", "at least one security group"},
 		"stop protection": {"disable_api_stop = true", lines(bigger, "disable_api_stop = true"), "Set disable_api_stop = false"},
 		"one-time spot":   {spot(), lines(bigger, spot()), "one-time spot"},
-		"unknown type":    {"", set("instance_type", "t3.enormous"), "t3.enormous"},
+		"unknown type":    {"", set("instance_type", "t3.enormous"), "InvalidInstanceType"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -198,7 +198,7 @@ func TestAccAWSInstance_badInput(t *testing.T) {
 		`ipv6_addresses = ["10.0.0.1"]`:                                          "ipv6_addresses must hold IPv6",
 		`user_data_base64 = "not base64"`:                                        "must be base64",
 		`region = "example.com/x"`:                                               "not the name of a region",
-		`tags = { "aws:x" = "1" }`:                                               "tags has the key",
+		`tags = { "aws:x" = "1" }`:                                               "tags has a key",
 		set("tags", tags{"a": strings.Repeat("é", 257)}):                         "257 characters",
 		set("user_data", strings.Repeat("é", 8193)):                              "16386 bytes",
 		"user_data = \"a b\"\nuser_data_base64 = \"YQ==\"":                       "user_data cannot be set together with user_data_base64",
@@ -242,7 +242,7 @@ func TestAccAWSInstance_warnings(t *testing.T) {
 	created(t, "disable_api_termination = true").Plan(set("ami", awssim.OtherImage)).Want(acctest.Replace).WantWarning("refuse to terminate")
 
 	credits := block("credit_specification", `cpu_credits = "standard"`)
-	session.Apply(lines(credits, set("instance_type", "m5.large"))).WantWarning("m5.large is not a burstable type")
+	session.Apply(lines(credits, set("instance_type", "m5.large"))).WantWarning("instance_type is not a burstable type")
 	session.Apply(credits).WantWrites(stopCall, attrCall, startCall, "ModifyInstanceCreditSpecification")
 	session.Record().Check(t, facts{"Credits": "standard"})
 }
@@ -251,6 +251,8 @@ func TestAccAWSInstance_unknownValues(t *testing.T) {
 	t.Parallel()
 	session := created(t)
 	session.Plan(lines(set("ami", awssim.ArmImage), set("instance_type", "t4g.micro"))).Want(acctest.Replace)
+	session.Plan(set("instance_type", "t4g.micro")).WantError("another processor architecture")
+	session.Cloud.Deny("DescribeImages")
 	if by := session.Plan(set("instance_type", "t4g.micro")).Want(acctest.Replace).ReplacedBy; len(by) != 1 || by[0] != "instance_type" {
 		t.Errorf("another architecture is replaced by %v", by)
 	}

@@ -73,7 +73,7 @@ func stop(ctx context.Context, update *updatePhase) (restore func(context.Contex
 	if err != nil || live.StateName() == stopped {
 		return nil, err
 	}
-	if !update.Old.isRunning() {
+	if !update.Old.isRunning() { // The steps before the stop can take hours.
 		return nil, errors.New("it has been started since the plan, which therefore did not warn of a stop. Plan again, with a refresh")
 	}
 	restore = func(ctx context.Context) error { return restart(ctx, c, id) }

@@ -21,38 +21,44 @@ func followsWrite(read *readPhase) bool {
 
 // toleratesTags reports whether a read leaves out the tags that state knows
 // nothing of. A launch template's are not drift, and someone else's must not
-// fail the check of a write.
+// fail the check of an update.
 func toleratesTags(read *readPhase) bool {
-	return followsWrite(read) || read.Stored.LaunchTemplate != nil
+	return read.During == engine.AfterUpdate || read.Stored.LaunchTemplate != nil
 }
 
-func readInstance(ctx context.Context, read *readPhase) (m *model, err error) {
+func readInstance(ctx context.Context, read *readPhase) (*model, error) {
+	forgetSuccessor(read)
 	limit := aws.ShortRetry
 	if followsWrite(read) {
 		limit = aws.ConsistencyTimeout
 	}
-	err = aws.RetryNotFound(ctx, limit, func() error {
-		m, err = readOnce(ctx, read)
-		return err
+	var (
+		m       *model
+		missing gaps
+	)
+	err := aws.RetryNotFound(ctx, limit, func() (err error) {
+		missing = nil
+		m, err = readOnce(ctx, read, &missing)
+		return cmp.Or(err, missing.first(func(cause error) bool { return !aws.IsUnanswered(cause) }), missing.first(aws.IsNotFound))
 	})
-	if err == nil && read.Stored.GetPasswordData {
-		m.PasswordData, err = readPassword(ctx, read)
-		err = tolerateDenial(read, err, passwordPath)
+	if m == nil || err != nil && !aws.IsNotFound(err) {
+		return nil, err
 	}
-	return m, err
-}
-
-// tolerateDenial turns a denied call into a warning about the attributes that it feeds.
-func tolerateDenial(read *readPhase, err error, paths ...attributePath) error {
-	if aws.IsDenied(err) {
-		read.NotReported(err, paths...)
-		return nil
+	if read.Stored.GetPasswordData {
+		// A password that is late must not cost a create the rest of its read.
+		if m.PasswordData, err = readPassword(ctx, read); err != nil && !aws.IsUnanswered(err) && read.During != engine.AfterCreate {
+			return nil, err
+		}
+		missing.failed(err, passwordPath)
 	}
-	return err
+	for _, gap := range missing {
+		read.NotReported(gap.cause, gap.paths...)
+	}
+	return m, nil
 }
 
 // readOnce starts all the calls that need only the id side by side.
-func readOnce(ctx context.Context, read *readPhase) (*model, error) {
+func readOnce(ctx context.Context, read *readPhase, missing *gaps) (*model, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	c, stored := read.Client, read.Stored
@@ -80,53 +86,51 @@ func readOnce(ctx context.Context, read *readPhase) (*model, error) {
 		return nil, err
 	case live.IsGone():
 		return nil, engine.ErrGone
-	case live.ImageId == nil || live.Primary().NetworkInterfaceId == nil:
-		// Taken at its word, so bare an answer would plan a replacement.
-		return nil, aws.NotListed("ec2:DescribeInstances", "the image or the primary network interface of "+stored.ID)
+	case live.Primary().NetworkInterfaceId == nil:
+		// Every instance has one, and all its addresses would seem to be gone.
+		return nil, aws.NotListed("ec2:DescribeInstances", "the primary network interface of "+stored.ID)
 	}
-	m := report(read, live)
-
-	var failure error
-	check := func(err error, paths ...attributePath) {
-		failure = cmp.Or(failure, tolerateDenial(read, err, paths...))
-	}
+	m := report(read, live, missing)
 	m.Groups, err = readGroups(ctx, read, live)
-	check(err, groupsPath)
+	missing.failed(err, groupsPath)
 	m.LaunchTemplate, err = readTemplate(ctx, read, live)
-	check(err, templatePath)
-	m.Market, err = readMarket(ctx, read, live)
-	check(err, marketPath)
+	missing.failed(err, templatePath)
+	m.Market, err = readMarket(ctx, read, live, missing)
+	missing.failed(err, marketPath)
 
+	told := func(isTold bool, err error, paths ...attributePath) {
+		missing.omitted(!isTold, paths...)
+		missing.failed(err, paths...)
+	}
 	out, err := shutdown()
 	m.ShutdownBehavior = values.From(values.From(out.InstanceInitiatedShutdownBehavior).Value)
-	check(err, shutdownBehaviorPath)
+	told(m.ShutdownBehavior != "", err, shutdownBehaviorPath)
 	out, err = stopping()
 	m.StopProtection = new(values.From(values.From(out.DisableApiStop).Value))
-	check(err, stopProtectionPath)
+	told(out.DisableApiStop != nil, err, stopProtectionPath)
 	out, err = termination()
 	m.TerminationProtection = new(values.From(values.From(out.DisableApiTermination).Value))
-	check(err, terminationProtectionPath)
+	told(out.DisableApiTermination != nil, err, terminationProtectionPath)
 	out, err = userData()
-	m.reportUserData(decoded(values.From(values.From(out.UserData).Value)), stored)
-	check(err, userDataPath, userDataBase64Path)
+	m.reportUserData(decoded(values.From(values.From(out.UserData).Value)), read)
+	told(out.UserData != nil, err, userDataPath, userDataBase64Path)
 
 	attached, err := volumes()
 	if err == nil {
-		err = m.reportVolumes(read, live, attached)
+		err = m.reportVolumes(read, live, attached, missing)
 	}
-	check(err, rootPaths.block, ebsPaths.block, volumeTagsPath)
+	missing.failed(err, rootPaths.block, ebsPaths.block, volumeTagsPath)
+	missing.omitted(!isBurstable(m.Type), creditsPath)
 	if isBurstable(m.Type) {
 		m.Credits = &creditOptions{}
 		m.Credits.CPUCredits, err = credits()
-		check(err, creditsPath)
-	} else {
-		read.NotReported(nil, creditsPath)
+		missing.failed(err, creditsPath)
 	}
-	return m, failure
+	return m, nil
 }
 
 // report returns what DescribeInstances alone tells.
-func report(read *readPhase, live *aws.Instance) *model {
+func report(read *readPhase, live *aws.Instance, missing *gaps) *model {
 	monitoring := values.From(live.Monitoring).State
 	m := &model{
 		AMI: values.From(live.ImageId), Type: string(live.InstanceType), KeyName: values.From(live.KeyName),
@@ -135,14 +139,17 @@ func report(read *readPhase, live *aws.Instance) *model {
 		EBSOptimized: new(values.From(live.EbsOptimized)),
 		Hibernation:  values.From(live.HibernationOptions).Configured,
 	}
+	missing.omitted(monitoring == "", monitoringPath)
+	missing.omitted(live.EbsOptimized == nil, ebsOptimizedPath)
 	m.reportIdentity(read.Client, live)
+	m.SpotRequest = cmp.Or(m.SpotRequest, read.Stored.SpotRequest) // A destroy must cancel it.
 	if read.During != engine.InImport {
 		m.ARN = cmp.Or(read.Stored.ARN, m.ARN) // Upstream's may lack the account, and others refer to it.
 	}
 	m.Tags, m.TagsAll = splitTags(read.Client.Tags, live.Tags, read.Stored.Tags, read.Stored.TagsAll, nil, toleratesTags(read))
-	m.reportPlacement(live)
-	m.reportOptions(read, live)
-	m.reportNetwork(read, live)
+	m.reportPlacement(live, missing)
+	m.reportOptions(live, missing)
+	m.reportNetwork(read, live, missing)
 	return m
 }
 
@@ -154,7 +161,7 @@ func (m *model) reportIdentity(c *aws.Client, live *aws.Instance) {
 
 // readPassword asks only until there is one, as EC2 reports just the first.
 func readPassword(ctx context.Context, read *readPhase) (password string, err error) {
-	if read.Stored.PasswordData != "" {
+	if read.Stored.PasswordData != "" || read.During == engine.BeforeWrite {
 		return read.Stored.PasswordData, nil
 	}
 	err = wait.AtMost(ctx, read.Timeout, "the password data", func(ctx context.Context) (string, error) {

@@ -26,6 +26,7 @@ type (
 	comparison  = engine.Comparison[model, *aws.Client]
 	draftPhase  = engine.Draft[model, *aws.Client]
 	planPhase   = engine.Plan[model, *aws.Client]
+	replacement = engine.Replacement[model, *aws.Client]
 	createPhase = engine.Create[model, *aws.Client]
 	updatePhase = engine.Update[model, *aws.Client]
 	readPhase   = engine.Read[model, *aws.Client]
@@ -56,6 +57,9 @@ var Resource = engine.Resource[model, *aws.Client]{
 	PlanCreate:  checkCreate,
 	PlanUpdate:  checkUpdate,
 	PlanReplace: checkReplace,
+	Deletes:     deletedVolumes,
+
+	CallsNotInCreate: []string{modifyAttributeCall},
 
 	Create: createInstance,
 	Read:   readInstance,
@@ -69,6 +73,8 @@ var Resource = engine.Resource[model, *aws.Client]{
 var (
 	regionPath                = t.Path("region")
 	typePath                  = t.Path("instance_type")
+	monitoringPath            = t.Path("monitoring")
+	ebsOptimizedPath          = t.Path("ebs_optimized")
 	hibernationPath           = t.Path("hibernation")
 	shutdownBehaviorPath      = t.Path("instance_initiated_shutdown_behavior")
 	stopProtectionPath        = t.Path("disable_api_stop")
@@ -84,8 +90,8 @@ var machineRows = t.Rows(
 		Optional().Computed().SameIf(sameRegion).Replaces(),
 	imageRow,
 	stopping(t.String("instance_type", "The instance type."), resize, setCPU, setCredits).Optional().Computed().RequiredUnless("launch_template").
-		ReplacesIf("the two types share no processor architecture", changesArchitecture).UpdatesWhileUnknown(),
-	t.String("key_name", "The key pair whose public key the instance gets.").Optional().Computed().Replaces(),
+		ReplacesIf("the two types share no processor architecture", changesArchitecture).UpdatesWhileUnknown().MustExist(byID((*aws.Client).FindType)),
+	t.String("key_name", "The key pair whose public key the instance gets.").Optional().Computed().Replaces().MustExist(byName((*aws.Client).FindKeyPair)),
 	t.String("iam_instance_profile", "The name or ARN of the IAM instance profile.").
 		Optional().Computed().ClearedBy(engine.EmptyValueOrRemoval).SameText(sameProfile).Updates(setProfile).HiddenUpstream(),
 	t.Bool("monitoring", "Whether CloudWatch gets metrics every minute.").Optional().Computed().Updates(setMonitoring),
@@ -137,14 +143,18 @@ func plannedRegion(draft *draftPhase) string {
 func sameRegion(c *comparison) bool { return c.Wanted.Region == c.Actual.region() }
 
 func changesArchitecture(ctx context.Context, plan *planPhase) (bool, error) {
-	before, err := plan.Client.TypeInfo(ctx, plan.Old.Type)
-	if err != nil {
-		return false, err
-	}
+	const question = "whether the two types share a processor architecture, so the plan assumes that they do"
 	after, err := plan.Client.TypeInfo(ctx, plan.New.Type)
-	return !slices.ContainsFunc(values.From(after.ProcessorInfo).SupportedArchitectures, func(a types.ArchitectureType) bool {
-		return slices.Contains(before.ProcessorInfo.SupportedArchitectures, a)
-	}), err
+	if err != nil {
+		return false, inDoubt(err, question)
+	}
+	before, err := plan.Client.TypeInfo(ctx, plan.Old.Type)
+	if aws.NamesNothing(err) { // EC2 has retired the type.
+		err = aws.NotListed("ec2:DescribeInstanceTypes", "the present type")
+	}
+	return !slices.ContainsFunc(after.ProcessorInfo.SupportedArchitectures, func(a types.ArchitectureType) bool {
+		return slices.Contains(values.From(before.ProcessorInfo).SupportedArchitectures, a)
+	}), inDoubt(err, question)
 }
 
 // templateChoseHibernation reports whether the value was left to a launch template,
@@ -155,14 +165,21 @@ func sameHibernation(c *comparison) bool {
 	if templateChoseHibernation(c.Actual) {
 		return false
 	}
-	inherited := templateChoseHibernation(c.Wanted) && !c.WasConfigured(hibernationPath)
+	inherited := c.Wanted.Hibernation == nil && hasTemplate(c) && !c.WasConfigured(hibernationPath)
 	return inherited || values.From(c.Wanted.Hibernation) == values.From(c.Actual.Hibernation)
 }
 
 func hibernatesAsWanted(ctx context.Context, c *comparison) (bool, error) {
-	if !templateChoseHibernation(c.Actual) {
+	if c.During != engine.InPlan || !templateChoseHibernation(c.Actual) {
 		return false, nil
 	}
 	live, err := c.Client.DescribeWithRetry(ctx, c.Actual.ID)
-	return err == nil && values.From(c.Wanted.Hibernation) == values.From(values.From(live.HibernationOptions).Configured), err
+	if err != nil {
+		return false, err
+	}
+	configured := values.From(live.HibernationOptions).Configured
+	if configured == nil {
+		return false, engine.CannotTell("EC2 has not reported whether the instance can hibernate.")
+	}
+	return values.From(c.Wanted.Hibernation) == *configured, nil
 }

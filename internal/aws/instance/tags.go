@@ -47,7 +47,7 @@ func splitTags(p aws.TagPolicy, live []types.Tag, storedOwn, storedAll, inherite
 	known := overlay(p.Defaults, inherited, storedAll, storedOwn)
 	for _, tag := range live {
 		key, value := values.From(tag.Key), values.From(tag.Value)
-		if p.Ignores(key) || onlyKnown && !has(known, key) {
+		if key == "" || p.Ignores(key) || onlyKnown && !has(known, key) {
 			continue
 		}
 		all[key] = value
@@ -69,6 +69,36 @@ func has(set tags, key string) bool {
 }
 
 func holds(set tags, key, value string) bool { return has(set, key) && set[key] == value }
+
+func withKeysOf(set, other tags) tags {
+	kept := overlay(set)
+	maps.DeleteFunc(kept, func(key, _ string) bool { return !has(other, key) })
+	return kept
+}
+
+// tagging is an object's tags as its arguments give them, and its tags_all.
+type tagging struct{ own, all tags }
+
+// changeTags sends what differs in either. tags_all alone would not do: it lacks the
+// keys of ignore_tags, and ignore_changes may have put the stored one back.
+func changeTags(ctx context.Context, c *aws.Client, id string, before, after tagging) error {
+	ignored := overlay(before.own)
+	maps.DeleteFunc(ignored, func(key, _ string) bool { return !c.Tags.Ignores(key) })
+	wanted := overlay(after.all, ignored)
+	for key := range before.own {
+		if !has(after.own, key) {
+			if delete(wanted, key); isDefaultTag(c, key) {
+				wanted[key] = c.Tags.Defaults[key]
+			}
+		}
+	}
+	for key, value := range after.own {
+		if !holds(before.own, key, value) {
+			wanted[key] = value
+		}
+	}
+	return retag(ctx, c, id, overlay(before.all, ignored), wanted)
+}
 
 func tagList(set tags) []types.Tag {
 	return lists.Map(slices.Sorted(maps.Keys(set)), func(key string) types.Tag { return types.Tag{Key: &key, Value: new(set[key])} })
@@ -101,7 +131,7 @@ var (
 )
 
 var tagRows = t.Rows(
-	ownTagsRow("tags", "The instance's tags.").Updates(setTags),
+	ownTagsRow("tags", "The instance's tags.").Shared().OwnsKeys(ownsTag).Updates(setTags),
 	allTagsRow(tagsAllPath, "The provider's `default_tags` overlaid with `tags`.", plannedTags, "tags").Updates(setTags),
 	ownTagsRow("volume_tags", "Tags for the root volume, each configured volume, and any other that is deleted with the instance.").
 		ConflictsWith("root_block_device.tags", "ebs_block_device.tags").Updates(retagVolumes),
@@ -123,18 +153,27 @@ func allTagsRow(self attributePath, doc string, derive func(*draftPhase) tags, i
 	}, inputs...)
 }
 
+func isDefaultTag(c *aws.Client, key string) bool {
+	return has(c.Tags.Defaults, key) && !c.Tags.Ignores(key)
+}
+
+// ownsTag keeps a tag that an import found from overriding default_tags. To EC2 a key's case matters.
+func ownsTag(c *aws.Client, key string, configured []string) bool {
+	return slices.Contains(configured, key) || isDefaultTag(c, key)
+}
+
 func plannedTags(draft *draftPhase) tags { return allTags(draft.Client.Tags, draft.New.Tags) }
 
 func checkTagKeys(config *configPhase) error {
 	_, written := engine.Values[tags](config)
 	for _, key := range slices.Sorted(maps.Keys(written)) {
 		if key == "" || utf8.RuneCountInString(key) > longestTagKey || strings.HasPrefix(key, aws.ReservedTagPrefix) {
-			return fmt.Errorf("has the key %q; use 1 to %d characters that do not begin with %s", key, longestTagKey, aws.ReservedTagPrefix)
+			return fmt.Errorf("has a key that EC2 refuses; use 1 to %d characters that do not begin with %s", longestTagKey, aws.ReservedTagPrefix)
 		}
 	}
 	return nil
 }
 
 var setTags = newStep("changing the tags", func(ctx context.Context, update *updatePhase) error {
-	return retag(ctx, update.Client, update.Old.ID, overlay(update.Old.Tags, update.Old.TagsAll), overlay(update.New.TagsAll, update.New.Tags))
+	return changeTags(ctx, update.Client, update.Old.ID, tagging{update.Old.Tags, update.Old.TagsAll}, tagging{update.New.Tags, update.New.TagsAll})
 }, "ec2:CreateTags", "ec2:DeleteTags")

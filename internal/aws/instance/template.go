@@ -31,13 +31,28 @@ var (
 
 var templateRows = t.Rows(
 	t.Block("launch_template", "A launch template that supplies the arguments that are unset.",
-		t.String("id", "The template's id.").Optional().Computed().RequiredUnless("name").ConflictsWith("name").Replaces(),
-		t.String("name", "The template's name.").Optional().Computed().Replaces(),
+		t.String("id", "The template's id.").Optional().Computed().RequiredUnless("name").ConflictsWith("name").Replaces().MustExist(byID((*aws.Client).FindTemplate)),
+		t.String("name", "The template's name.").Optional().Computed().Replaces().MustExist(byName((*aws.Client).FindTemplateNamed)),
 		t.String("version", "A version number, `$Default` or `$Latest`. An alias that moves on to another version is a change.").
-			Optional().Default(defaultVersion).Valid(validVersion).
+			Optional().Default(defaultVersion).Valid(validVersion).MustExist(versionExists).
 			SameAfterLookup(sameVersion).StateOnly().ReplacesIf("it stands for another version than the instance was launched from", changesVersion),
-	).Optional().Replaces(),
+	).Optional().Shared().Replaces(),
 )
+
+// hasTemplate holds too for a template that only an import has found.
+func hasTemplate(c *comparison) bool {
+	return c.Wanted.LaunchTemplate != nil || c.Actual.LaunchTemplate != nil
+}
+
+// versionExists only warns, as the same apply may add a version.
+func versionExists(ctx context.Context, plan *replacement, version string) (engine.Presence, error) {
+	if isVersionAlias(version) || plan.Unknown(templatePath) {
+		return engine.NotKnown, nil
+	}
+	return byName(func(c *aws.Client, ctx context.Context, version string) error {
+		return c.FindTemplateVersion(ctx, plan.New.LaunchTemplate.ID, plan.New.LaunchTemplate.Name, version)
+	})(ctx, plan, version)
+}
 
 func validVersion(text string) error {
 	if !versionForm.MatchString(text) {
@@ -50,14 +65,16 @@ func isVersionAlias(version string) bool {
 	return version == defaultVersion || version == latestVersion
 }
 
+// versionNumber returns "" for an alias whose number EC2 has left out.
 func versionNumber(template types.LaunchTemplate, version string) string {
-	switch version {
-	case defaultVersion:
-		return strconv.FormatInt(values.From(template.DefaultVersionNumber), 10)
-	case latestVersion:
-		return strconv.FormatInt(values.From(template.LatestVersionNumber), 10)
+	number, isAlias := map[string]*int64{defaultVersion: template.DefaultVersionNumber, latestVersion: template.LatestVersionNumber}[version]
+	switch {
+	case !isAlias:
+		return version
+	case number == nil:
+		return ""
 	}
-	return version
+	return strconv.FormatInt(*number, 10)
 }
 
 // versionsDiffer resolves aliases by the template that the instance was launched from.
@@ -66,15 +83,19 @@ func versionsDiffer(ctx context.Context, c *aws.Client, old, wanted *launchTempl
 		return true, nil
 	}
 	template, err := c.LaunchTemplate(ctx, old.ID)
-	return versionNumber(template, old.Version) != versionNumber(template, wanted.Version), err
+	before, after := versionNumber(template, old.Version), versionNumber(template, wanted.Version)
+	if err == nil && (before == "" || after == "") {
+		err = aws.NotListed("ec2:DescribeLaunchTemplates", "the number of that version")
+	}
+	return before != after, err
 }
 
 func changesVersion(ctx context.Context, plan *planPhase) (bool, error) {
 	differ, err := versionsDiffer(ctx, plan.Client, plan.Old.LaunchTemplate, plan.New.LaunchTemplate)
-	if aws.IsNotFound(err) && plan.Changed(templateIDPath, templateNamePath) {
+	if aws.IsUnanswered(err) && plan.Changed(templateIDPath, templateNamePath) {
 		return true, nil
 	}
-	return differ, err
+	return differ, inDoubt(err, "which version the alias stands for, so the instance is kept")
 }
 
 // sameVersion lets a stored alias stand for a configured number. A configured
@@ -97,7 +118,6 @@ func readTemplate(ctx context.Context, read *readPhase, live *aws.Instance) (*la
 	}
 	launched := &launchTemplate{ID: tag("aws:ec2launchtemplate:id"), Version: tag("aws:ec2launchtemplate:version")}
 	if launched.ID == "" {
-		read.NotReported(nil, templatePath) // It cannot change, so tags that are missing are late.
 		return nil, nil
 	}
 	stored := values.From(read.Stored.LaunchTemplate)
@@ -110,9 +130,11 @@ func readTemplate(ctx context.Context, read *readPhase, live *aws.Instance) (*la
 	if read.During == engine.InImport {
 		aliases = []string{defaultVersion, latestVersion}
 	}
-	// After a write the cached template may be older than the launch.
+	// In an apply the cached template may be older than the launch, or newer than the plan.
+	inApply := followsWrite(read) || read.During == engine.BeforeWrite
 	if alias, ok := lists.Find(aliases, func(alias string) bool {
-		return isVersionAlias(alias) && (followsWrite(read) || versionNumber(template, alias) == launched.Version)
+		number := versionNumber(template, alias)
+		return isVersionAlias(alias) && (inApply || number == "" || number == launched.Version)
 	}); ok {
 		launched.Version = alias
 	}

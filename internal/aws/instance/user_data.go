@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
 const mostUserData = 16384
@@ -23,12 +25,13 @@ var (
 var userDataRows = t.Rows(
 	userDataRow("user_data", "Data for the instance to read as it boots, at most 16384 bytes. Text that is valid base64 counts as already encoded. "+
 		"Removing it clears it. What a launch template supplied is left alone.", fitsUserData).ConflictsWith("user_data_base64"),
-	userDataRow("user_data_base64", "`user_data` in base64, for bytes that are not text. Moving the same bytes between the two is no change.", validBase64UserData),
+	userDataRow("user_data_base64", "`user_data` in base64, for bytes that are not text. Moving the same bytes between the two changes only the state.", validBase64UserData),
 	t.Bool("user_data_replace_on_change", "Makes a change of user data replace the instance.").Optional().Default(false).StateOnly(),
 )
 
 func userDataRow(name, doc string, valid func(string) error) row {
-	return stopping(t.String(name, doc), setUserData).Optional().Valid(valid).SameIf(sameUserData).
+	return stopping(t.String(name, doc), setUserData).Optional().Valid(valid).SameIf(sameUserData, "user_data", "user_data_base64").
+		StateOnlyIf(movesUserData).EmptyIsReported().
 		ReplacesIf("`user_data_replace_on_change` is set", replacesOnUserData, "user_data_replace_on_change")
 }
 
@@ -62,9 +65,13 @@ func (m *model) userData() string {
 
 // reportUserData puts live bytes in the attribute that state uses, in a form
 // that reads back as the same bytes.
-func (m *model) reportUserData(bytes string, stored *model) {
+func (m *model) reportUserData(bytes string, read *readPhase) {
+	stored := read.Stored
 	isText := utf8.ValidString(bytes) && norm.NFC.IsNormalString(bytes) && !isBase64(bytes)
 	switch {
+	case read.During == engine.BeforeWrite && stored.userData() == "":
+		// Data that is new since the plan conflicts with an edit of either attribute.
+		m.UserData, m.UserDataBase64 = encoded(bytes), encoded(bytes)
 	case isText && stored.UserDataBase64 == "":
 		m.UserData = bytes
 	case stored.UserData != "":
@@ -92,24 +99,29 @@ func replacesOnUserData(_ context.Context, plan *planPhase) (bool, error) {
 	return plan.New.UserDataReplaceOnChange, nil
 }
 
+// hasUserData knows that before version 6, upstream stored a hash.
+func (m *model) hasUserData(bytes string) bool {
+	return m.userData() == bytes || m.UserData == fmt.Sprintf("%x", sha1.Sum([]byte(bytes)))
+}
+
+// movesUserData holds if the same bytes go from one attribute to the other.
+func movesUserData(change engine.Change[model]) bool {
+	old, wanted := change.Old, change.New
+	moves := (old.UserData == "") != (wanted.UserData == "") || (old.UserDataBase64 == "") != (wanted.UserDataBase64 == "")
+	return moves && wanted.userData() != "" && old.hasUserData(wanted.userData())
+}
+
 func sameUserData(c *comparison) bool {
-	if c.Unknown(userDataPath, userDataBase64Path) {
-		return false
-	}
 	wanted := c.Wanted.userData()
-	if wanted == c.Actual.userData() {
-		return true
-	}
-	// Before version 6, upstream stored a hash.
-	if c.Actual.UserData == fmt.Sprintf("%x", sha1.Sum([]byte(wanted))) {
-		return true
+	if c.Actual.hasUserData(wanted) {
+		return c.During != engine.InPlan || !movesUserData(engine.Change[model]{Old: c.Actual, New: c.Wanted})
 	}
 	if c.WasConfigured(userDataPath, userDataBase64Path) {
 		return false
 	}
 	// Upstream stores the bytes even if they look like base64, and keeps
 	// user_data_base64 after its removal.
-	return wanted != "" && wanted == c.Actual.UserData || wanted == "" && (c.Wanted.LaunchTemplate != nil || c.Actual.UserData == "")
+	return wanted != "" && wanted == c.Actual.UserData || wanted == "" && (hasTemplate(c) || c.During == engine.InPlan && c.Actual.UserData == "")
 }
 
 func warnOfEncodedUserData(draft *draftPhase) {

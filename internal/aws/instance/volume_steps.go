@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
@@ -22,12 +21,19 @@ func forVolumes(change func(ctx context.Context, update *updatePhase, old, wante
 	return func(ctx context.Context, update *updatePhase) error {
 		pairs := [][2]volume{{values.From(update.Old.Root), values.From(update.New.Root)}}
 		for _, wanted := range update.New.EBS {
-			old, _ := lists.Find(update.Old.EBS, func(v ebsVolume) bool { return v.Device == wanted.Device })
+			old, found := lists.Find(update.Old.EBS, func(v ebsVolume) bool { return v.Device == wanted.Device })
+			if !found { // The block has come to describe the root volume, whose other tags it does not own.
+				old.volume = values.From(update.Old.Root)
+				old.Tags, old.TagsAll = nil, withKeysOf(old.TagsAll, wanted.TagsAll)
+			}
 			pairs = append(pairs, [2]volume{old.volume, wanted.volume})
 		}
 		for _, pair := range pairs {
+			if pair[0].ID == "" {
+				continue // An instance that boots from instance store has no root volume.
+			}
 			if err := change(ctx, update, pair[0], pair[1]); err != nil {
-				return fmt.Errorf("volume %s at %s: %w", pair[0].ID, pair[0].Device, err)
+				return fmt.Errorf("volume %s: %w", pair[0].ID, err)
 			}
 		}
 		return nil
@@ -35,16 +41,11 @@ func forVolumes(change func(ctx context.Context, update *updatePhase, old, wante
 }
 
 var retagVolumes = newStep("changing volume tags", forVolumes(func(ctx context.Context, update *updatePhase, old, wanted volume) error {
-	// tags_all leaves out a tag that is both configured and ignored.
-	withIgnored := func(all tags, configured ...tags) tags {
-		ignored := overlay(configured...)
-		maps.DeleteFunc(ignored, func(key, _ string) bool { return !update.Client.Tags.Ignores(key) })
-		return overlay(all, ignored)
+	before, after := tagging{old.Tags, old.TagsAll}, tagging{wanted.Tags, wanted.TagsAll}
+	if wanted.DeleteOnTermination || old.ID == values.From(update.Old.Root).ID || update.Lists(ebsPaths.block, old.Device) {
+		before.own, after.own = overlay(old.Tags, update.Old.VolumeTags), overlay(wanted.Tags, update.New.VolumeTags)
 	}
-	if old.ID == "" {
-		return nil // An instance that boots from instance store has no root volume.
-	}
-	return retag(ctx, update.Client, old.ID, withIgnored(old.TagsAll, old.Tags, update.Old.VolumeTags), withIgnored(wanted.TagsAll, wanted.Tags, update.New.VolumeTags))
+	return changeTags(ctx, update.Client, old.ID, before, after)
 }), "ec2:CreateTags", "ec2:DeleteTags")
 
 var setVolumeDeletion = newStep("changing delete_on_termination", forVolumes(func(ctx context.Context, update *updatePhase, old, wanted volume) error {

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,8 +26,10 @@ var volumeRows = t.Rows(
 	t.Blocks("ebs_block_device", "Another EBS volume to launch with.", slices.Concat(t.Rows(volumeIDRow), lists.Map(volumeArguments[ebsVolume](ebsPaths), row.HiddenUpstream), t.Rows(
 		volumeTagsAllRow[ebsVolume](ebsPaths),
 		t.String("device_name", "The device, such as `/dev/sdf`.").Required().Replaces(),
-		t.String("snapshot_id", "The snapshot that the volume starts from.").Optional().Computed().Replaces(),
-	))...).Optional().Computed().AsSet().KeyedBy("device_name").Shared().Replaces(),
+		t.String("snapshot_id", "The snapshot that the volume starts from.").Optional().Computed().Replaces().MustExist(byID((*aws.Client).FindSnapshot)),
+	))...).Optional().Computed().AsSet().KeyedBy("device_name").Shared().EmptyIsReported().
+		Updates(retagVolumes, reshapeVolumes, setVolumeDeletion).ReplacesIf("it describes anything but the root volume that the instance has", isAnotherVolume,
+		"ebs_block_device.encrypted", "ebs_block_device.kms_key_id", "ebs_block_device.snapshot_id"),
 
 	t.Blocks("ephemeral_block_device", "An instance store volume, or a device of the image to leave out.",
 		t.String("device_name", "The device, such as `/dev/sdb`.").Required().Replaces(),
@@ -43,14 +46,16 @@ type volumeBlock interface {
 }
 
 // volumePaths name one of the two blocks, and rows of it.
-type volumePaths struct{ block, iops, throughput, tagsAll attributePath }
+type volumePaths struct{ block, iops, throughput, key, tagsAll attributePath }
 
 var (
 	rootPaths = volumePaths{
-		t.Path("root_block_device"), t.Path("root_block_device.iops"), t.Path("root_block_device.throughput"), t.Path("root_block_device.tags_all"),
+		t.Path("root_block_device"), t.Path("root_block_device.iops"), t.Path("root_block_device.throughput"),
+		t.Path("root_block_device.kms_key_id"), t.Path("root_block_device.tags_all"),
 	}
 	ebsPaths = volumePaths{
-		t.Path("ebs_block_device"), t.Path("ebs_block_device.iops"), t.Path("ebs_block_device.throughput"), t.Path("ebs_block_device.tags_all"),
+		t.Path("ebs_block_device"), t.Path("ebs_block_device.iops"), t.Path("ebs_block_device.throughput"),
+		t.Path("ebs_block_device.kms_key_id"), t.Path("ebs_block_device.tags_all"),
 	}
 )
 
@@ -78,11 +83,13 @@ func volumeArguments[B volumeBlock](paths volumePaths) []row {
 		t.Number("throughput", "The MiB a second, for `gp3`.").
 			Optional().Computed().AtLeast(0).ChangesWith("volume_type").Updates(reshapeVolumes).RefusedIf(misfit, checkNewSpeed[B](paths)),
 		t.Bool("encrypted", "Whether the volume is encrypted. `false` is no change in an account that encrypts every volume, or beside a `snapshot_id`.").
-			Optional().Computed().SameAfterLookup(encryptedAnyway[B]).Replaces(),
+			Optional().Computed().SameAfterLookup(sameEncryption[B]).Replaces().Protective(lacksEncryption),
 		t.String("kms_key_id", "The KMS key that encrypts the volume. Its id, ARN and alias are one value.").
-			Optional().Computed().Checked(checkEncrypts[B], "encrypted").SameAfterLookup(sameKey).Replaces(),
-		t.Bool("delete_on_termination", "Whether the volume is deleted with the instance.").Optional().Default(true).Updates(setVolumeDeletion),
-		ownTagsRow("tags", "The volume's tags.").Updates(retagVolumes),
+			Optional().Computed().Checked(checkEncrypts[B], "encrypted").SameAfterLookup(sameKey).Replaces().
+			EmptyIsReported().Protective(lacksKey).MustExist(byNameIf(isKeyAlias, (*aws.Client).FindKey)),
+		t.Bool("delete_on_termination", "Whether the volume is deleted with the instance.").
+			Optional().Default(true).Updates(setVolumeDeletion).ObeyedByDelete(volumeLostByDelete[B]),
+		ownTagsRow("tags", "The volume's tags.").Shared().OwnsKeys(ownsTag).Updates(retagVolumes),
 	)
 }
 
@@ -99,10 +106,47 @@ func checkEphemeral(config *configPhase) error {
 }
 
 func checkGrowth(_ context.Context, plan *planPhase) error {
-	if old, wanted := engine.Values[int32](plan); wanted < old {
-		return fmt.Errorf("a volume cannot shrink from %d to %d GiB. Set it to %[1]d or more", old, wanted)
+	return checkSize(engine.Values[int32](plan))
+}
+
+func checkSize(old, wanted int32) error {
+	if wanted != 0 && wanted < old {
+		return fmt.Errorf("a volume cannot shrink. Set volume_size to %d or more", old)
 	}
 	return nil
+}
+
+// isAnotherVolume spares the instance for a block that comes or goes, but only
+// describes its root volume. An import cannot know which block will do that.
+func isAnotherVolume(ctx context.Context, plan *planPhase) (bool, error) {
+	old, wanted := engine.Enclosing[ebsVolume](plan)
+	root := plan.Old.Root
+	switch block := cmp.Or(wanted, old); {
+	case root == nil || block == nil || block.Device != root.Device:
+		return true, nil
+	case wanted == nil:
+		return false, nil
+	}
+	same, err := true, error(nil)
+	if wanted.Encrypted != nil {
+		same, err = encryptedAnyway(ctx, plan.Client, root.Encrypted, *wanted.Encrypted, wanted.Snapshot != "")
+	}
+	if same && err == nil && wanted.Key != "" {
+		same, err = areOneKey(ctx, plan.Client, root.Key, wanted.Key)
+	}
+	if same && err == nil && wanted.Snapshot != "" {
+		same, err = cameFromSnapshot(ctx, plan, root.ID, wanted.Snapshot)
+	}
+	if !same || err != nil {
+		return true, err
+	}
+	return false, checkSize(root.Size, wanted.Size)
+}
+
+func cameFromSnapshot(ctx context.Context, plan *planPhase, id, snapshot string) (bool, error) {
+	volumes, err := plan.Client.Volumes(ctx, plan.Old.ID)
+	found, unlisted := volumeWithID(volumes, id)
+	return reportedOr(found.SnapshotId, snapshot) == snapshot, inDoubt(cmp.Or(err, unlisted), "which snapshot the root volume came from")
 }
 
 // checkSpeed is not a rule of the configuration, which may repeat what EC2
@@ -111,9 +155,9 @@ func checkSpeed(v volume) error {
 	switch {
 	case v.Type == "":
 	case v.IOPS != 0 && !slices.Contains([]string{"gp3", "io1", "io2"}, v.Type):
-		return fmt.Errorf("a %s volume takes no iops. Remove iops, or choose gp3, io1 or io2", v.Type)
+		return errors.New("this volume_type takes no iops. Remove iops, or choose gp3, io1 or io2")
 	case v.Throughput != 0 && v.Type != "gp3":
-		return fmt.Errorf("a %s volume takes no throughput. Remove throughput, or choose gp3", v.Type)
+		return errors.New("this volume_type takes no throughput. Remove throughput, or choose gp3")
 	}
 	return nil
 }
@@ -176,48 +220,4 @@ func launchVolumes(ctx context.Context, c *aws.Client, m *model, input *ec2.RunI
 	}
 	input.BlockDeviceMappings = append(input.BlockDeviceMappings, m.Root.mapping(m.Root.Device, ""))
 	return err
-}
-
-func (m *model) reportVolumes(read *readPhase, live *aws.Instance, volumes []types.Volume) error {
-	stored := read.Stored
-	for _, mapping := range live.BlockDeviceMappings {
-		ebs, device := values.From(mapping.Ebs), values.From(mapping.DeviceName)
-		if ebs.VolumeId == nil || ebs.Status == types.AttachmentStatusDetaching || ebs.Status == types.AttachmentStatusDetached {
-			continue
-		}
-		found, err := volumeWithID(volumes, *ebs.VolumeId)
-		if err != nil {
-			return err
-		}
-		report := func(old volume, inState bool) volume {
-			own, all := splitTags(read.Client.Tags, found.Tags, old.Tags, old.TagsAll, stored.VolumeTags, inState && toleratesTags(read))
-			return volume{
-				ID: *ebs.VolumeId, Device: device, DeleteOnTermination: values.From(ebs.DeleteOnTermination),
-				Size: values.From(found.Size), Type: string(found.VolumeType), IOPS: values.From(found.Iops), Throughput: values.From(found.Throughput),
-				Encrypted: found.Encrypted, Key: values.From(found.KmsKeyId), Tags: own, TagsAll: all,
-			}
-		}
-		isRoot := device == values.From(live.RootDeviceName)
-		if isRoot {
-			m.Root = new(report(values.From(stored.Root), stored.Root != nil))
-			m.VolumeTags, _ = splitTags(read.Client.Tags, found.Tags, stored.VolumeTags, nil, nil, true)
-			maps.DeleteFunc(m.VolumeTags, func(key, _ string) bool { return !has(stored.VolumeTags, key) })
-		}
-		// A configuration may describe the root volume as an ebs_block_device.
-		if old, inState := lists.Find(stored.EBS, func(v ebsVolume) bool { return v.Device == device }); inState || !isRoot {
-			m.EBS = append(m.EBS, ebsVolume{report(old.volume, inState), values.From(found.SnapshotId)})
-		}
-	}
-	if m.Root == nil {
-		read.NotReported(nil, volumeTagsPath)
-	}
-	return nil
-}
-
-func volumeWithID(volumes []types.Volume, id string) (types.Volume, error) {
-	found, ok := lists.Find(volumes, func(v types.Volume) bool { return values.From(v.VolumeId) == id })
-	if !ok {
-		return found, aws.NotListed("ec2:DescribeVolumes", id)
-	}
-	return found, nil
 }

@@ -22,46 +22,40 @@ const Done = ""
 type Check func(ctx context.Context) (pending string, err error)
 
 // Until runs check at once, then at growing intervals, until it is done or
-// fails or ctx ends. The goal completes the phrase "waiting for".
+// fails, or ctx or its patience ends. The goal completes the phrase "waiting for".
 func Until(ctx context.Context, goal string, check Check) error {
-	start := time.Now()
-	lastPending := "the cloud had not answered"
-	for {
-		pending, err := check(ctx)
-		switch {
-		case err == nil && pending == Done:
-			return nil
-		case err == nil:
-			lastPending = pending
-		case ctx.Err() == nil:
-			return fmt.Errorf("waiting for %s: %w", goal, err)
-		}
-		select {
-		case <-ctx.Done():
-			return &Unfinished{Goal: goal, Pending: lastPending, Cause: ctx.Err()}
-		case <-time.After(pause(time.Since(start))):
-		}
-	}
+	return AtMost(ctx, forever, goal, check)
 }
 
 // AtMost is Until with a limit of its own, for a cloud that should catch up
 // well before the operation's timeout. Only the pauses count towards the limit,
 // so a slow call cannot use up the patience that was meant for the cloud.
 func AtMost(ctx context.Context, limit time.Duration, goal string, check Check) error {
-	deadline := time.Now().Add(limit)
-	return Until(ctx, goal, func(ctx context.Context) (string, error) {
-		began := time.Now()
+	limit = min(limit, patienceOf(ctx))
+	start, paused, lastPending := time.Now(), time.Duration(0), "the cloud had not answered"
+	for {
 		pending, err := check(ctx)
-		last := !began.Before(deadline)
-		deadline = deadline.Add(time.Since(began))
-		if err == nil && pending != Done && last {
-			return pending, fmt.Errorf("%w: %s", ErrLimit, pending)
+		switch {
+		case err == nil && pending == Done:
+			return nil
+		case err == nil && paused >= limit && ctx.Err() == nil:
+			return fmt.Errorf("waiting for %s: %w: %s", goal, ErrLimit, pending)
+		case err == nil:
+			lastPending = pending
+		case ctx.Err() == nil:
+			return fmt.Errorf("waiting for %s: %w", goal, err)
 		}
-		return pending, err
-	})
+		next := pause(max(paused, time.Since(start)))
+		select {
+		case <-ctx.Done():
+			return &Unfinished{Goal: goal, Pending: lastPending, Cause: ctx.Err()}
+		case <-clockOf(ctx)(next):
+			paused += next
+		}
+	}
 }
 
-// ErrLimit is wrapped by the error of an AtMost that reached its limit.
+// ErrLimit is wrapped by the error of a wait that reached its limit.
 var ErrLimit = errors.New("gave up")
 
 // pause keeps the time lost after the cloud finishes below one second, or

@@ -35,6 +35,16 @@ type command struct {
 	typeName string
 	schema   blockSchema
 	outcome  *Outcome
+	// ignored and forceReplace are ignore_changes and -replace.
+	ignored      []string
+	forceReplace bool
+}
+
+// configuration gives a resource's block as a plan or as an apply evaluates it.
+type configuration func(applying bool) (cty.Value, error)
+
+func fixed(config cty.Value) configuration {
+	return func(bool) (cty.Value, error) { return config, nil }
 }
 
 func (c *command) none() stored { return stored{value: c.schema.null()} }
@@ -73,10 +83,10 @@ func (c *command) refresh(ctx context.Context, prior stored) (stored, bool) {
 	return refreshed, true
 }
 
-func (c *command) plan(ctx context.Context, prior stored, source string, applying bool) (change, bool) {
-	config, diags := c.schema.parse(source, applying)
-	if diags.HasErrors() {
-		c.outcome.Errors = append(c.outcome.Errors, diags.Error())
+func (c *command) plan(ctx context.Context, prior stored, source configuration, applying bool) (change, bool) {
+	config, err := source(applying)
+	if err != nil {
+		c.outcome.Errors = append(c.outcome.Errors, err.Error())
 		return change{}, false
 	}
 	validation, err := c.server.ValidateResourceConfig(ctx, &tfprotov6.ValidateResourceConfigRequest{
@@ -95,13 +105,16 @@ func (c *command) plan(ctx context.Context, prior stored, source string, applyin
 		return planned, ok
 	}
 	first, ok := c.planOnce(ctx, prior, config)
-	if !ok || first.action != Replace {
+	if !ok || first.action != Replace && !c.forceReplace {
 		return first, ok
 	}
-	// The create of a replacement is planned with no state, but with the rest of the first answer.
+	// The create of a replacement is planned with no state, but with the rest of the
+	// first answer. Its warnings are dropped.
+	warnings := c.outcome.Warnings
 	second, ok := c.planOnce(ctx, stored{value: c.schema.null(), private: first.planned.private, identity: first.planned.identity}, config)
-	if second.planned.private != nil || second.planned.identity != nil {
-		c.t.Errorf("the plan of a new resource holds the private state or the identity of the one that it replaces")
+	c.outcome.Warnings = warnings
+	if ok && second.planned.identity != nil {
+		c.t.Errorf("the plan of a new resource holds the identity of the one that it replaces")
 	}
 	second.action, second.replacedBy = Replace, first.replacedBy
 	return second, ok
@@ -109,7 +122,7 @@ func (c *command) plan(ctx context.Context, prior stored, source string, applyin
 
 func (c *command) planOnce(ctx context.Context, prior stored, config cty.Value) (change, bool) {
 	// The engine ignores the proposed state, so the configuration can stand in.
-	encoded := c.schema.encode(c.t, config)
+	encoded := c.schema.encode(c.t, ignoreChanges(c.ignored, prior.value, config))
 	resp, err := c.server.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{
 		TypeName: c.typeName, Config: encoded, ProposedNewState: encoded,
 		PriorState: c.schema.encode(c.t, prior.value), PriorPrivate: prior.private, PriorIdentity: prior.identity,
@@ -120,7 +133,9 @@ func (c *command) planOnce(ctx context.Context, prior stored, config cty.Value) 
 	}
 
 	planned := change{config: config, planned: stored{
-		value: c.schema.decode(c.t, resp.PlannedState), private: resp.PlannedPrivate, identity: resp.PlannedIdentity,
+		// With lenient checks, Terraform applies ignore_changes to the plan too.
+		value:   ignoreChanges(c.ignored, prior.value, c.schema.decode(c.t, resp.PlannedState)),
+		private: resp.PlannedPrivate, identity: resp.PlannedIdentity,
 	}}
 	for _, path := range resp.RequiresReplace {
 		if changedAt(path, prior.value, planned.planned.value) {
@@ -138,6 +153,20 @@ func (c *command) planOnce(ctx context.Context, prior stored, config cty.Value) 
 		planned.action = Update
 	}
 	return planned, true
+}
+
+// ignoreChanges puts the prior values at the dotted paths, where both sides have the path.
+func ignoreChanges(paths []string, prior, later cty.Value) cty.Value {
+	if prior.IsNull() || len(paths) == 0 {
+		return later
+	}
+	ignoring, _ := cty.Transform(later, func(path cty.Path, v cty.Value) (cty.Value, error) {
+		if stored, err := path.Apply(prior); err == nil && slices.Contains(paths, dottedPath(path)) {
+			return stored, nil
+		}
+		return v, nil
+	})
+	return ignoring
 }
 
 func dotted(path *tftypes.AttributePath) string {
@@ -172,11 +201,15 @@ func changedAt(path *tftypes.AttributePath, before, after cty.Value) bool {
 func isUnder(path, prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+".") }
 
 // apply carries out a plan, after planning again with all values known.
-func (c *command) apply(ctx context.Context, prior stored, source string, first change) stored {
+func (c *command) apply(ctx context.Context, prior stored, source configuration, first change) stored {
 	if first.action == Replace {
-		if prior = c.destroy(ctx, prior); !prior.value.IsNull() {
-			return prior
+		// The delete gets the private state of the plan.
+		doomed := prior
+		doomed.private = first.planned.private
+		if left := c.destroy(ctx, doomed); !left.value.IsNull() {
+			return left
 		}
+		prior = c.none()
 	}
 	final, ok := c.plan(ctx, prior, source, true)
 	switch {
@@ -200,6 +233,20 @@ func (c *command) apply(ctx context.Context, prior stored, source string, first 
 		c.t.Errorf("the apply left unknown values in state: %v", factsOf(result.value))
 	}
 	return result
+}
+
+// planDestroy is there for its warnings.
+func (c *command) planDestroy(ctx context.Context, prior stored) {
+	if prior.value.IsNull() {
+		return
+	}
+	null := c.schema.encode(c.t, c.schema.null())
+	resp, err := c.server.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{
+		TypeName: c.typeName, Config: null, ProposedNewState: null,
+		PriorState: c.schema.encode(c.t, prior.value), PriorPrivate: prior.private, PriorIdentity: prior.identity,
+	})
+	must(c.t, err)
+	c.succeeded(resp.Diagnostics)
 }
 
 func (c *command) destroy(ctx context.Context, prior stored) stored {

@@ -68,11 +68,14 @@ func (m Matrix) editsNeeded(argument table.Argument) []edit {
 	return needed
 }
 
+// parsedName is the value of "{name}" in the result of parseStages.
+const parsedName = "case"
+
 func (r Resource[S]) parseStages(t *testing.T, c Case) []cty.Value {
 	schema := r.schemas(t.Context(), t).resource
 	configs := make([]cty.Value, len(c.Stages))
 	for i, stage := range c.Stages {
-		config, diags := schema.parse(body(t, cmp.Or(c.Base, r.Base), stage.Config, "case"), true)
+		config, diags := schema.parse(body(t, cmp.Or(c.Base, r.Base), stage.Config, parsedName), true)
 		if diags.HasErrors() {
 			t.Fatalf("%s, stage %d: %v", c.Arguments[0], i, diags)
 		}

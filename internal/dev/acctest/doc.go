@@ -7,6 +7,8 @@
 //   - [Resource.Matrix], which changes, sets and removes every argument,
 //     in-process and through each real CLI.
 //   - [Resource.Sweep], which repeats each operation with a fault at each call.
+//   - [Resource.Safety], which makes seven sweeps of the matrix for the rules that
+//     keep a resource safe when the cloud surprises us.
 //   - [Resource.RandomEdits], which applies seeded sequences of edits.
 //   - [Resource.Folder] and [EachCLI], for anything else that needs a real CLI.
 //
@@ -16,6 +18,7 @@
 // resource, in configurations and in facts. In-process, unknown(x) is unknown
 // in the plan and x in the apply.
 //
-// With -short, the real CLIs and the sweep are left out. The variable CLI
-// chooses among the CLIs, as in CLI=tofu.
+// With -short, the real CLIs and the sweeps are left out. The variable CLI
+// chooses among the CLIs, as in CLI=tofu. SWEEP=all runs the safety sweeps in
+// full, and not their fixed sample.
 package acctest

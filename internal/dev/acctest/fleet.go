@@ -13,9 +13,9 @@ const parallelism = 10
 // plan is empty. The outcome's calls are those of that plan.
 func (s *Session[S]) PlanFleet(size int, overlay string, between func()) *Outcome {
 	s.t.Helper()
-	sources, states := make([]string, size), make([]stored, size)
+	sources, states := make([]configuration, size), make([]stored, size)
 	for i := range sources {
-		sources[i] = body(s.t, s.Base, overlay, fmt.Sprintf("%s-%d", s.Name, i))
+		sources[i] = s.schemas.resource.configuration(body(s.t, s.Base, overlay, fmt.Sprintf("%s-%d", s.Name, i)))
 	}
 	s.observe(func(shared *command) {
 		inParallel(shared, size, func(i int, c *command) {

@@ -164,11 +164,13 @@ func (f *Folder) WantEmptyPlan(args ...string) {
 const zeroValue = `cty\.(False|StringVal\(""\)|NumberIntVal\(0\)|(List|Set|Map)ValEmpty\([^)]*\))`
 
 // intendedMistakes are what the lenient checks are there for: computed blocks,
-// and "", 0, false or [] in a configuration where it means the same as unset.
+// "", 0, false or [] in a configuration where it means the same as unset, and a
+// collection that is wholly unknown while a part of it is.
 var intendedMistakes = []string{
 	`nested block must not be unknown itself`,
 	`block count in plan \(\d+\) (doesn't match|disagrees with) count in config`,
 	`planned value cty\.(NullVal|UnknownVal)\(.*\) does not match config value ` + zeroValue,
+	`planned value cty\.UnknownVal\(.*\) does not match config value .*cty\.UnknownVal`,
 }
 
 var invalidPlan = regexp.MustCompile(`/patched\S* produced an invalid plan for (\S+), but`)

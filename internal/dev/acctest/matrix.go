@@ -36,7 +36,8 @@ type Stage struct {
 	// Cloud is what the simulator's record must show afterwards. An Update and a
 	// Replace need at least one fact.
 	Cloud Facts
-	// Warning is a phrase of a warning that must appear. If it is empty, none may.
+	// Warning is a phrase of a warning that must appear. If it is empty, none may,
+	// but for that of what a replacement deletes.
 	Warning string
 }
 
@@ -161,10 +162,12 @@ func (s Stage) check(t TB, name string, got observed) {
 	}
 	got.record.Check(t, s.Cloud.named(name))
 
-	warnings := slices.DeleteFunc(slices.Clone(got.warnings), func(w string) bool { return strings.Contains(w, "Deprecated") })
+	routine := func(w string) bool {
+		return strings.Contains(w, "Deprecated") || want == Replace && strings.Contains(w, "the replacement deletes")
+	}
 	if s.Warning != "" {
-		wantMessage(t, "warning", warnings, []string{s.Warning})
-	} else if len(warnings) > 0 {
+		wantMessage(t, "warning", got.warnings, []string{s.Warning})
+	} else if warnings := slices.DeleteFunc(slices.Clone(got.warnings), routine); len(warnings) > 0 {
 		t.Errorf("unexpected warnings: %q", warnings)
 	}
 }

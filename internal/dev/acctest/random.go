@@ -26,6 +26,14 @@ type Value struct {
 	// Spellings are pieces of HCL that all mean this value.
 	Spellings []string
 	Cloud     Facts
+	// Moves says that each spelling has another order or attribute, which the state takes.
+	Moves bool
+}
+
+// InOtherPlaces returns the value with Moves set.
+func (v Value) InOtherPlaces() Value {
+	v.Moves = true
+	return v
 }
 
 // Edits describes the random edits of a resource.
@@ -90,8 +98,10 @@ func (r Resource[S]) RandomEdits(t *testing.T, edits Edits[S]) {
 					aspect.Drift(cloud, session.ID())
 					cloud.Settle()
 				}
-				if drifts || choose(i) {
+				if before := pieces[aspect.Name]; drifts || choose(i) {
 					want = stronger(want, aspect.Effect)
+				} else if aspect.Values[chosen[i]].Moves && pieces[aspect.Name] != before {
+					want = stronger(want, StateOnly)
 				}
 			}
 			apply(want)

@@ -81,9 +81,10 @@ func (r Resource[S]) start(t testing.TB) S {
 }
 
 // Arguments returns the rows of the resource that have an effect.
-func (r Resource[S]) Arguments() []table.Argument {
-	i := slices.IndexFunc(r.Cloud.Resources, func(loaded *table.Resource) bool { return loaded.Type == r.Type })
-	return r.Cloud.Resources[i].Arguments()
+func (r Resource[S]) Arguments() []table.Argument { return r.loaded().Arguments() }
+
+func (r Resource[S]) loaded() *table.Resource {
+	return r.Cloud.Resources[slices.IndexFunc(r.Cloud.Resources, func(loaded *table.Resource) bool { return loaded.Type == r.Type })]
 }
 
 func (r Resource[S]) providerBody(cloud S) string {

@@ -77,6 +77,17 @@ func (s blockSchema) parse(source string, applying bool) (cty.Value, hcl.Diagnos
 	return hcldec.Decode(dynblock.Expand(file.Body, scope), s.spec, scope)
 }
 
+// configuration is parse for a command.
+func (s blockSchema) configuration(source string) configuration {
+	return func(applying bool) (cty.Value, error) {
+		config, diags := s.parse(source, applying)
+		if diags.HasErrors() {
+			return config, diags
+		}
+		return config, nil
+	}
+}
+
 func unary(apply func(cty.Value) cty.Value) function.Function {
 	return function.New(&function.Spec{
 		Params: []function.Parameter{{Type: cty.DynamicPseudoType}},

@@ -6,11 +6,14 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/tfcli"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/provider"
@@ -31,6 +34,10 @@ type Session[S Simulator] struct {
 	Name string
 	// NoRefresh is -refresh=false.
 	NoRefresh bool
+	// Ignore is ignore_changes, as dotted paths such as "boot.0.mode".
+	Ignore []string
+	// ForceReplace is -replace.
+	ForceReplace bool
 
 	t        TB
 	ctx      context.Context
@@ -92,6 +99,14 @@ func (s *Session[S]) Cancellable() (interrupt, resume func()) {
 	}
 }
 
+// Hurry ends pending states at once and lets every pause pass at once, so that
+// the provider's patience costs no real time. No wait outlasts an hour of pauses.
+func (s *Session[S]) Hurry() *Session[S] {
+	s.Cloud.SetTransitionTime(0)
+	s.ctx = wait.WithPatience(wait.WithClock(s.ctx, func(time.Duration) <-chan time.Time { return time.After(0) }), time.Hour)
+	return s
+}
+
 // LogTo sends the provider's log, at its most detailed, to a writer.
 func (s *Session[S]) LogTo(log io.Writer) { s.ctx = tflogtest.RootLogger(s.ctx, log) }
 
@@ -100,6 +115,7 @@ func (s *Session[S]) start(outcome *Outcome, applying bool) *command {
 	s.t.Helper()
 	c := &command{
 		t: s.t, typeName: s.resource.Type, schema: s.schemas.resource, outcome: outcome,
+		ignored: s.Ignore, forceReplace: s.ForceReplace && !applying,
 		server: provider.NewServer("test", func(name string) string { return s.Env[name] }, s.resource.Cloud),
 	}
 	config, diags := s.schemas.provider.parse(s.Provider+"\n", applying)
@@ -140,7 +156,7 @@ func (s *Session[S]) refreshed(c *command) (stored, bool) {
 	return c.refresh(s.ctx, s.state)
 }
 
-func (s *Session[S]) plan(c *command, source string) (prior stored, planned change, ok bool) {
+func (s *Session[S]) plan(c *command, source configuration) (prior stored, planned change, ok bool) {
 	if prior, ok = s.refreshed(c); ok {
 		planned, ok = c.plan(s.ctx, prior, source, false)
 	}
@@ -150,26 +166,62 @@ func (s *Session[S]) plan(c *command, source string) (prior stored, planned chan
 	return prior, planned, ok
 }
 
+func (s *Session[S]) configuration(overlay string) configuration {
+	s.t.Helper()
+	return s.schemas.resource.configuration(body(s.t, s.Base, overlay, s.Name))
+}
+
 // Plan refreshes and plans. It saves nothing, and errors are in the outcome.
 func (s *Session[S]) Plan(overlay string) *Outcome {
 	s.t.Helper()
-	return s.observe(func(c *command) { s.plan(c, body(s.t, s.Base, overlay, s.Name)) })
+	outcome, _ := s.SavePlan(overlay)
+	return outcome
+}
+
+// SavePlan is plan -out. The function applies that plan, whatever has happened
+// since. Its outcome has only what the apply says and calls.
+func (s *Session[S]) SavePlan(overlay string) (*Outcome, func() *Outcome) {
+	s.t.Helper()
+	return s.savePlan(s.configuration(overlay))
+}
+
+func (s *Session[S]) savePlan(source configuration) (*Outcome, func() *Outcome) {
+	s.t.Helper()
+	var (
+		prior   stored
+		planned change
+		ok      bool
+	)
+	outcome := s.observe(func(c *command) { prior, planned, ok = s.plan(c, source) })
+	return outcome, func() *Outcome {
+		s.t.Helper()
+		applied := &Outcome{t: s.t, Action: outcome.Action, ReplacedBy: outcome.ReplacedBy, Planned: outcome.Planned}
+		if !ok {
+			return applied
+		}
+		s.state = prior
+		s.Cloud.TakeCalls()
+		if c := s.start(applied, true); c != nil && planned.action != NoChange {
+			s.state = c.apply(s.ctx, prior, source, planned)
+		}
+		applied.Calls = s.Cloud.TakeCalls()
+		return applied
+	}
 }
 
 // TryApply refreshes, plans and applies. Errors are in the outcome.
 func (s *Session[S]) TryApply(overlay string) *Outcome {
 	s.t.Helper()
-	source := body(s.t, s.Base, overlay, s.Name)
-	return s.observe(func(c *command) {
-		prior, planned, ok := s.plan(c, source)
-		if !ok {
-			return
-		}
-		s.state = prior
-		if c = s.start(c.outcome, true); c != nil && planned.action != NoChange {
-			s.state = c.apply(s.ctx, prior, source, planned)
-		}
-	})
+	return s.tryApply(s.configuration(overlay))
+}
+
+func (s *Session[S]) tryApply(source configuration) *Outcome {
+	s.t.Helper()
+	outcome, apply := s.savePlan(source)
+	applied := apply()
+	outcome.Errors, outcome.Calls = append(outcome.Errors, applied.Errors...), append(outcome.Calls, applied.Calls...)
+	outcome.Warnings = append(outcome.Warnings, values.Without(applied.Warnings, outcome.Warnings)...)
+	return outcome
 }
 
 // Apply is TryApply, and checks our promise: there is no error, nothing changed
@@ -179,13 +231,13 @@ func (s *Session[S]) Apply(overlay string) *Outcome {
 	outcome := s.TryApply(overlay).wantSuccess()
 	next := &Outcome{t: s.t}
 	if c := s.start(next, true); c != nil {
-		s.checkSettled(c, body(s.t, s.Base, overlay, s.Name))
+		s.checkSettled(c, s.configuration(overlay))
 	}
 	next.wantSuccess()
 	return outcome
 }
 
-func (s *Session[S]) checkSettled(c *command, source string) {
+func (s *Session[S]) checkSettled(c *command, source configuration) {
 	s.t.Helper()
 	refreshed, ok := c.refresh(s.ctx, s.state)
 	if !ok {
@@ -219,6 +271,7 @@ func (s *Session[S]) TryDestroy() *Outcome {
 			return
 		}
 		c.outcome.Action, s.state = Delete, prior
+		c.planDestroy(s.ctx, prior)
 		if c = s.start(c.outcome, true); c != nil {
 			s.state = c.destroy(s.ctx, prior)
 		}

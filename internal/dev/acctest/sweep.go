@@ -140,8 +140,7 @@ func (r Resource[S]) checkEveryStepRuns(t *testing.T, operations []operation) {
 
 func (r Resource[S]) prepare(t *testing.T, op operation) *Session[S] {
 	t.Helper()
-	session := r.Session(t)
-	session.Cloud.SetTransitionTime(0) // so that each run makes the same calls
+	session := r.Session(t).Hurry() // so that each run makes the same calls
 	if op.action != Create {
 		session.TryApply(op.from.Config).wantSuccess()
 	}

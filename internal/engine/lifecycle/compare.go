@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/table"
 )
@@ -24,7 +23,7 @@ func (r *Request) inMeaning(ctx context.Context) table.Sameness {
 func (r *Request) isUnchanged(ctx context.Context, at *table.Pair) bool {
 	same, doubt := r.compare(ctx, at)
 	if doubt != "" {
-		r.warn(at.Attr.Name+" is taken as no change", string(doubt))
+		r.warn(at.Attr.Name+" is taken as no change", r.redact(string(doubt), true))
 	}
 	return same
 }
@@ -46,13 +45,4 @@ func (r *Request) compare(ctx context.Context, at *table.Pair) (same bool, doubt
 		return true, doubt
 	}
 	return r.answered(at, err) && same, ""
-}
-
-// answered fails the request if a row's rule did. The rule then counts as false,
-// which spares every walk from passing errors up.
-func (r *Request) answered(at *table.Pair, err error) bool {
-	if err != nil {
-		r.failAt(at, fmt.Errorf("checking %s: %w", at.Attr.Path(), err))
-	}
-	return err == nil
 }

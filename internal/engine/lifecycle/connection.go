@@ -11,7 +11,10 @@ import (
 )
 
 // Policy holds the provider's settings that concern every cloud.
-type Policy struct{ RefuseDisruption bool }
+type Policy struct {
+	// Undecided is true while the setting behind RefuseDisruption is unknown.
+	RefuseDisruption, Undecided bool
+}
 
 // Connection is one cloud within one provider instance.
 type Connection struct {
@@ -23,6 +26,8 @@ type Connection struct {
 	settings value.Value
 	client   any
 	failure  error
+
+	variablesChecked sync.Once
 }
 
 // NewConnection makes no call: a cloud is set up when a resource first needs it.

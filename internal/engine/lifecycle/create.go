@@ -12,7 +12,8 @@ import (
 
 // Create leaves the new resource in State. After a failure that is whatever is
 // known of it, or null if the cloud gave no id or the resource is not ours yet.
-func (r *Request) Create(ctx context.Context, planned value.Value) error {
+func (r *Request) Create(ctx context.Context, planned, config value.Value) error {
+	r.config = config
 	if err := r.connect(ctx, planned); err != nil {
 		return err
 	}
@@ -26,10 +27,7 @@ func (r *Request) Create(ctx context.Context, planned value.Value) error {
 	}
 	r.State = r.pair(created.Resource, planned).FillUnknown()
 	if err == nil {
-		// What is unset may come back as the cloud's own choice.
-		err = guard.Call(func() error {
-			return r.readBack(ctx, planned, r.expectedAfterCreate(planned), (*table.Pair).HasNew)
-		})
+		err = guard.Call(func() error { return r.checkCreated(ctx, planned) })
 	} else {
 		r.readAfterFailure(ctx)
 	}
@@ -37,16 +35,4 @@ func (r *Request) Create(ctx context.Context, planned value.Value) error {
 		r.State = value.Value{}
 	}
 	return err
-}
-
-// expectedAfterCreate keeps a comparison from taking the zero of an unknown for
-// the user's spelling.
-func (r *Request) expectedAfterCreate(planned value.Value) value.Value {
-	return r.pair(planned, r.State).Rewrite(func(at *table.Pair) value.Value {
-		compared := at.Attr.SameIf != nil || at.Attr.SameAfterLookup != nil
-		if compared && at.Old.IsUnknown() && at.New.IsZero() {
-			return at.Old
-		}
-		return at.New
-	})
 }

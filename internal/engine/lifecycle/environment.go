@@ -3,7 +3,9 @@ package lifecycle
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,6 +32,19 @@ func withEnvironment(block *table.Pair, getenv func(string) string) (value.Value
 		return at.New
 	})
 	return settings, errors.Join(problems...)
+}
+
+// warnOfUnhonouredVariables does so once in a run, not for each resource.
+func (r *Request) warnOfUnhonouredVariables() {
+	c := r.connection
+	c.variablesChecked.Do(func() {
+		for _, variable := range slices.Sorted(maps.Keys(c.cloud.Unhonoured)) {
+			if c.process.Getenv(variable) != "" {
+				r.report(Diagnostic{Summary: variable + " is not honoured", Detail: fmt.Sprintf(
+					"With the upstream provider it %s. This provider does not, for the resources that it serves.", c.cloud.Unhonoured[variable])})
+			}
+		}
+	})
 }
 
 func parseVariable(at *table.Pair, written string) (value.Value, error) {

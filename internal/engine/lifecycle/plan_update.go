@@ -11,36 +11,42 @@ import (
 
 // planUpdate refuses what cannot be done, shows what the rest costs, and makes
 // the values unknown that it will change.
-func (r *Request) planUpdate(ctx context.Context, root *table.Pair) error {
+func (r *Request) planUpdate(ctx context.Context, root *table.Pair) {
 	if check := r.resource.PlanUpdate; check != nil {
-		if err := check(ctx, r.call(root)); err != nil {
-			return err
-		}
+		r.answered(root, check(ctx, r.call(root)))
 	}
-	if len(r.changes) == 0 {
-		return nil
+	if r.Failed() || len(r.changes) == 0 && !root.New.AwaitsInput() {
+		return
 	}
 	for _, change := range r.changes {
-		if change.Attr.RefusedIf == nil || change.New.AwaitsInput() {
-			continue
-		}
-		if err := change.Attr.RefusedIf.Check(ctx, r.call(change)); err != nil {
-			r.failAt(change, fmt.Errorf("%s: %w", change.Address(), err))
-		}
+		r.checkChange(ctx, change)
 	}
 
 	work := r.schedule(root)
-	events := map[string]bool{table.AnyWrite: len(work) > 0, table.AnyRestart: r.showCosts(work, root)}
-	r.State = root.Rewrite(func(at *table.Pair) value.Value {
-		switch {
-		case isOrderUndecided(at):
-			return value.Value{State: value.UnknownInput}
-		case !at.New.Configured && at.Parent.HasOld() && r.cloudWillChange(at, events):
+	events := map[string]bool{table.AnyWrite: len(work) > 0, table.AnyRestart: false}
+	for _, d := range r.disruptions(work, root) {
+		r.disrupts("this update "+d.Outcome, fmt.Sprintf("Changing %s %s", d.causes, d.Outcome))
+		events[table.AnyRestart] = events[table.AnyRestart] || d.Kind != table.Loss
+	}
+	planned := root.Rewrite(func(at *table.Pair) value.Value {
+		if !at.New.Configured && at.Parent.HasOld() && r.cloudWillChange(at, events) {
 			return value.Value{State: value.UnknownOutput}
 		}
 		return at.New
 	})
-	return nil
+	r.State = withoutFalsePromises(r.pair(root.Old, planned))
+}
+
+func (r *Request) checkChange(ctx context.Context, change *table.Pair) {
+	if change.Attr.RefusedIf != nil && !change.New.AwaitsInput() {
+		r.answered(change, change.Attr.RefusedIf.Check(ctx, r.call(change)))
+	}
+}
+
+// isRefused is for a request that is set aside, as it fails it.
+func (r *Request) isRefused(ctx context.Context, change *table.Pair) bool {
+	r.checkChange(ctx, change)
+	return r.Failed()
 }
 
 func (r *Request) cloudWillChange(at *table.Pair, events map[string]bool) bool {
@@ -52,50 +58,15 @@ func (r *Request) cloudWillChange(at *table.Pair, events map[string]bool) bool {
 	}) || at.Attr.ChangesIf != nil && at.Attr.ChangesIf(r.call(at))
 }
 
-// isOrderUndecided reports whether a list of blocks is in another order than the
-// stored one, and has no change but unknown values. If those prove unchanged the
-// final plan keeps the stored order, so this plan cannot promise either.
-func isOrderUndecided(at *table.Pair) bool {
-	if !at.Attr.IsBlock() || at.Attr.Shape != table.List || !at.New.AwaitsInput() || len(at.Old.Items) != len(at.New.Items) {
-		return false
+// disrupts warns of a disruption, or refuses it.
+func (r *Request) disrupts(summary, text string) {
+	switch policy := r.connection.policy; {
+	case policy.Undecided:
+		r.fail(fmt.Errorf("%s. The provider block's allow_disruptive_updates is not known yet, so the apply could stop midway. "+
+			"Give it a value that is known in the plan", text))
+	case policy.RefuseDisruption:
+		r.fail(fmt.Errorf("%s. The provider block sets allow_disruptive_updates = false. Set it to true for this apply to allow that", text))
+	default:
+		r.warn(summary, text+". To refuse such plans, set allow_disruptive_updates = false in the provider block.")
 	}
-	moved := func(block *table.Pair) bool {
-		return block.HasOld() && block.HasNew() && block.OldIndex != block.NewIndex
-	}
-	certain := func(change *table.Pair) bool {
-		mayBeMatchedYet := change.IsObject && !change.HasNew()
-		return !mayBeMatchedYet && !change.New.AwaitsInput()
-	}
-	return slices.ContainsFunc(at.Blocks(table.AsSpelled), moved) && !slices.ContainsFunc(at.DiffBlocks(), certain)
-}
-
-// showCosts warns of each disruption, or refuses it, and reports whether the
-// machine will restart.
-func (r *Request) showCosts(work []task, root *table.Pair) (restarts bool) {
-	running := r.resource.Power.Running == nil || r.resource.Power.Running(root)
-	var outcomes []string
-	causes := map[string]table.Changes{}
-	for _, t := range work {
-		for _, c := range t.due {
-			if c.Kind != table.Loss && !running {
-				continue
-			}
-			restarts = restarts || c.Kind != table.Loss
-			if causes[c.Outcome] == nil {
-				outcomes = append(outcomes, c.Outcome)
-			}
-			causes[c.Outcome] = append(causes[c.Outcome], t.causes...)
-		}
-	}
-
-	for _, outcome := range outcomes {
-		sentence := fmt.Sprintf("Changing %s %s", causes[outcome], outcome)
-		if r.connection.policy.RefuseDisruption {
-			r.fail(fmt.Errorf("%s, and the provider block sets allow_disruptive_updates = false. "+
-				"Set it to true for this apply to allow that", sentence))
-		} else {
-			r.warn("this update "+outcome, sentence+". To refuse such plans, set allow_disruptive_updates = false in the provider block.")
-		}
-	}
-	return restarts
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/guard"
@@ -20,7 +21,7 @@ func (r *Request) Refresh(ctx context.Context, state value.Value) error {
 	ctx, cancel := r.withTimeout(ctx)
 	defer cancel()
 
-	refreshed, err := r.read(ctx, state)
+	report, err := r.read(ctx, state)
 	if errors.Is(err, table.ErrGone) {
 		r.State = value.Value{}
 		return nil
@@ -28,11 +29,21 @@ func (r *Request) Refresh(ctx context.Context, state value.Value) error {
 	if err != nil {
 		return err
 	}
-	r.State, r.Private.Unread = refreshed.Resource, map[string]string{}
-	for attr, cause := range refreshed.Missing {
+	r.verify(state, report)
+	switch {
+	case r.Private.Imported:
+		r.noteArrivals(report.state, value.Value{})
+	case !r.Private.Applied:
+		r.noteArrivals(report.state, state)
+	}
+	r.State, r.Private.Unread, r.Private.Omitted = report.state, map[string]string{}, nil
+	for attr, cause := range report.missing {
 		if cause != nil {
-			r.Private.Unread[attr.Path()] = explain(cause)
+			r.Private.Unread[attr.Path()] = r.explain(cause)
 		}
+	}
+	for _, at := range report.omitted {
+		r.Private.Omitted = append(r.Private.Omitted, at.Address())
 	}
 	return nil
 }
@@ -53,16 +64,52 @@ func (r *Request) Import(ctx context.Context, described value.Value) error {
 	return err
 }
 
-// read asks the cloud, and lays its answer over the stored state.
-func (r *Request) read(ctx context.Context, stored value.Value) (report table.Report, err error) {
-	// A read follows writes, whose outcome a panic here must not hide.
-	err = guard.Call(func() (err error) {
-		if report, err = r.ask(ctx, stored); err == nil {
-			report.Resource = reconciler{r, report.Missing}.fields(ctx, r.pair(report.Resource, stored))
+// reading is the cloud's answer, laid over a stored state.
+type reading struct {
+	state value.Value
+	// missing is what cloud code said that it was not told, with the cause if any.
+	missing map[*table.Attribute]error
+	// omitted are the stored values that stayed for want of an answer, and that matter.
+	omitted table.Changes
+}
+
+// untold returns the paths of the rows that can replace, and of which the cloud has not told.
+func (g reading) untold() []string {
+	var paths []string
+	add := func(attr *table.Attribute) {
+		if attr.CanReplace() {
+			paths = append(paths, attr.Path())
 		}
-		return err
+	}
+	for attr, cause := range g.missing {
+		if cause != nil {
+			add(attr)
+			attr.Each(add)
+		}
+	}
+	for _, at := range g.omitted {
+		add(at.Attr)
+		at.Attr.Each(add)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (r *Request) read(ctx context.Context, stored value.Value) (result reading, err error) {
+	// A read follows writes, whose outcome a panic here must not hide.
+	err = guard.Call(func() error {
+		report, err := r.ask(ctx, stored)
+		if err != nil {
+			return err
+		}
+		if r.during == table.BeforeWrite {
+			r.during = table.InRefresh
+		}
+		result.missing = report.Missing
+		result.state = reconciler{r, &result}.fields(ctx, r.pair(report.Resource, stored))
+		return nil
 	})
-	return report, err
+	return result, err
 }
 
 // ask returns the cloud's own answer, and warns of the calls that it lacks.
@@ -75,7 +122,7 @@ func (r *Request) ask(ctx context.Context, stored value.Value) (table.Report, er
 	paths := map[string][]string{}
 	r.resource.Root.Each(func(attr *table.Attribute) {
 		if cause := report.Missing[attr]; cause != nil {
-			reason := explain(cause)
+			reason := r.explain(cause)
 			if paths[reason] == nil {
 				reasons = append(reasons, reason)
 			}

@@ -14,13 +14,20 @@ import (
 // lastReadTimeout bounds the read that follows a failure, which may well fail too.
 const lastReadTimeout = 5 * time.Second
 
-// readBack reads until the cloud shows every planned value that was sent. State
-// is then the plan with its unknown values filled in, as Terraform demands; the
-// next refresh brings whatever else has changed. The reads are laid over expected.
-func (r *Request) readBack(ctx context.Context, planned, expected value.Value, wasSent func(*table.Pair) bool) error {
-	var refreshed value.Value
-	err := wait.AtMost(ctx, r.resource.ConsistencyTimeout, "the cloud to show the new values", func(ctx context.Context) (string, error) {
-		refreshed = value.Value{}
+// readBack is a read after a write, held against what was wanted.
+type readBack struct {
+	reading
+	wanted value.Value
+	// differing has the cloud's values on the old side, and the wanted on the new.
+	differing table.Changes
+}
+
+// readUntil reads until none of the differences matter, or for as long as its
+// patience. The reads are laid over expected. The result is the last one, with
+// a null state if that failed.
+func (r *Request) readUntil(ctx context.Context, patience time.Duration, wanted, expected value.Value, matters func(*table.Pair) bool) (last readBack, err error) {
+	err = wait.AtMost(ctx, patience, "the cloud to show the new values", func(ctx context.Context) (string, error) {
+		last = readBack{}
 		report, err := r.read(ctx, expected)
 		if errors.Is(err, table.ErrGone) {
 			return "it reports no such resource", nil
@@ -29,30 +36,27 @@ func (r *Request) readBack(ctx context.Context, planned, expected value.Value, w
 			return "", err
 		}
 		// A block that could not be read comes back as it was expected, unknowns too.
-		refreshed = r.pair(r.State, report.Resource).FillUnknown()
-		differing := r.pair(refreshed, planned).Diff().Where(func(at *table.Pair) bool {
-			addedByOthers := at.Attr.Shared && !at.HasNew()
-			return !addedByOthers && wasSent(at)
-		})
-		for _, at := range differing {
-			if cause := report.Missing[at.Attr]; cause != nil {
+		report.state = r.pair(r.State, report.state).FillUnknown()
+		wanted := wanted
+		if r.during == table.AfterCreate {
+			wanted = r.withArrivals(report.state, wanted)
+		}
+		last = readBack{report, wanted, r.pair(report.state, wanted).Diff().Where(func(at *table.Pair) bool {
+			addedByOthers := at.Attr.Shared && at.IsObject && !at.HasNew()
+			return !addedByOthers
+		})}
+		pending := last.differing.Where(matters)
+		for _, at := range pending {
+			if cause := report.missing[at.Attr]; cause != nil {
 				return "", cause
 			}
 		}
-		if len(differing) > 0 {
-			return fmt.Sprintf("it accepted the request, but reports another value for %s", differing), nil
+		if len(pending) > 0 {
+			return fmt.Sprintf("it accepted the request, but reports another value for %s", pending), nil
 		}
 		return wait.Done, nil
 	})
-	switch {
-	case err == nil:
-		r.State = r.pair(refreshed, planned).FillUnknown()
-	case refreshed.IsKnown():
-		r.State = refreshed
-	default:
-		r.readAfterFailure(ctx)
-	}
-	return err
+	return last, err
 }
 
 // readAfterFailure leaves the truest state there is: the cloud's if it answers,
@@ -61,7 +65,7 @@ func (r *Request) readAfterFailure(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastReadTimeout)
 	defer cancel()
 	if report, err := r.read(ctx, r.State); err == nil {
-		r.State = report.Resource
+		r.State = report.state
 	}
 	r.State = r.pair(value.Value{}, r.State).FillUnknown()
 }

@@ -12,18 +12,22 @@ import (
 // old side and the state as the new, which is the side that holds the user's spelling.
 type reconciler struct {
 	*Request
-	missing map[*table.Attribute]error
+	*reading
 }
 
 func (r reconciler) fields(ctx context.Context, parent *table.Pair) value.Value {
 	return parent.MapFields(func(at *table.Pair) value.Value {
 		attr, live, stored := at.Attr, at.Old, at.New
-		_, missing := r.missing[attr]
+		cause, missing := r.missing[attr]
 		switch {
 		case stored.IsUnknown():
 			return asReported(attr, live)
-		case !attr.IsRead(), missing, live.IsNull() && attr.CanReplace() && r.during == table.InRefresh:
+		case !attr.IsRead(), cause != nil:
 			return stored
+		case missing:
+			return r.keep(at, attr.Any(isProtective))
+		case r.isOmitted(ctx, at):
+			return r.keep(at, true)
 		case attr.Kind == table.Object:
 			return r.blocks(ctx, at)
 		case attr.TrackedOnly:
@@ -38,13 +42,43 @@ func (r reconciler) fields(ctx context.Context, parent *table.Pair) value.Value 
 	})
 }
 
+func isProtective(attr *table.Attribute) bool { return attr.Weakened != nil }
+
+func (r reconciler) keep(at *table.Pair, matters bool) value.Value {
+	if matters && !at.New.IsNull() && (at.Attr.Kind != table.Object || !at.New.IsZero()) {
+		r.omitted = append(r.omitted, at)
+	}
+	return at.New
+}
+
+// isOmitted takes a zero for silence where, as a value, it could cost the resource.
+func (r reconciler) isOmitted(ctx context.Context, at *table.Pair) bool {
+	attr := at.Attr
+	says := func(v value.Value) bool { return !v.IsZero() || attr.TellsNullFromZero() && !v.IsNull() }
+	if says(at.Old) || !says(at.New) || attr.EmptyIsReported {
+		return false
+	}
+	if r.during == table.AfterUpdate && (attr.ChangesWith != nil || attr.ChangesIf != nil || r.changes.Has(attr)) {
+		return false // The update may have emptied it, or failed to fill it.
+	}
+	if attr.Kind == table.Object {
+		return attr.CanReplace() || attr.Effect == table.ByFields && attr.Any((*table.Attribute).CanReplace)
+	}
+	return attr.CanReplace() && !r.inMeaning(ctx)(at)
+}
+
 func (r reconciler) blocks(ctx context.Context, at *table.Pair) value.Value {
 	if at.Old.IsZero() && at.New.IsZero() {
 		return at.New
 	}
 	var blocks []value.Value
+	// An answer that leaves a key out cannot say which block it describes.
+	nameless := slices.ContainsFunc(at.Old.Items, at.Attr.LacksKey)
 	for _, block := range at.Blocks(r.inMeaning(ctx)) {
 		switch {
+		case nameless && !block.HasOld():
+			blocks = append(blocks, r.keep(block, true))
+		case nameless && !block.HasNew() && at.Attr.LacksKey(block.Old):
 		case block.HasOld() && block.HasNew():
 			blocks = append(blocks, r.fields(ctx, block))
 		case block.HasOld() && !at.Attr.TrackedOnly:

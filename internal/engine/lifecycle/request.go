@@ -3,6 +3,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -45,6 +46,8 @@ type Request struct {
 	timeouts table.Timeouts
 	during   table.Occasion
 	changes  table.Changes
+	// config is there so that no message quotes it.
+	config, stored value.Value
 
 	mu          sync.Mutex
 	diagnostics []Diagnostic
@@ -62,6 +65,16 @@ func (r *Request) Do(part func() error) {
 	}
 }
 
+// aside returns a request about the same resource, whose diagnostics nobody sees
+// unless the caller passes them on.
+func (r *Request) aside() *Request {
+	other := r.connection.Request(r.resource, r.verb)
+	other.id, other.client, other.timeouts, other.during, other.changes = r.id, r.client, r.timeouts, r.during, r.changes
+	other.config, other.stored = r.config, r.stored
+	_ = other.Private.Decode(r.Private.Encode()) // What was encoded decodes.
+	return other
+}
+
 // pair starts a walk through two values of the whole resource.
 func (r *Request) pair(old, updated value.Value) *table.Pair {
 	return r.resource.Root.Pair(old, updated)
@@ -69,12 +82,12 @@ func (r *Request) pair(old, updated value.Value) *table.Pair {
 
 // call is what cloud code gets when it runs at a pair.
 func (r *Request) call(at *table.Pair) table.Call {
-	return table.Call{At: at, Client: r.client, Changes: r.changes, Private: &r.Private, During: r.during, Timeouts: r.timeouts, Warn: r.warn}
+	return table.Call{At: at, Client: r.client, Changes: r.changes, Private: &r.Private, During: r.during, Timeouts: r.timeouts, Warn: r.warn, Redact: r.redactQuoted, Config: r.config}
 }
 
 // connect gets the client for the resource as its state or plan describes it.
 func (r *Request) connect(ctx context.Context, resource value.Value) error {
-	r.id = resource.Fields["id"].Text
+	r.id, r.stored = cmp.Or(resource.Fields["id"].Text, r.id), resource
 	r.timeouts = r.resource.Timeouts.OverriddenBy(resource)
 	client, err := r.connection.connect(ctx)
 	if err == nil && r.resource.Scope != nil {

@@ -54,3 +54,27 @@ func (r *Request) costApplies(step *table.Step, cost table.Cost, root *table.Pai
 		return at.New
 	})))
 }
+
+// disruption is one outcome of an update, with all the changes that cause it.
+type disruption struct {
+	table.Cost
+	causes table.Changes
+}
+
+// disruptions leaves out the restarts of a machine that does not run.
+func (r *Request) disruptions(work []task, root *table.Pair) (found []disruption) {
+	running := r.resource.Power.Running == nil || r.resource.Power.Running(root)
+	for _, t := range work {
+		for _, c := range t.due {
+			if c.Kind != table.Loss && !running {
+				continue
+			}
+			i := slices.IndexFunc(found, func(d disruption) bool { return d.Outcome == c.Outcome })
+			if i < 0 {
+				i, found = len(found), append(found, disruption{Cost: c})
+			}
+			found[i].causes = append(found[i].causes, t.causes...)
+		}
+	}
+	return found
+}

@@ -18,31 +18,62 @@ import (
 const restartGrace = 30 * time.Second
 
 // Update leaves what the resource has become in State, after a failure too.
-func (r *Request) Update(ctx context.Context, state, planned value.Value) error {
+func (r *Request) Update(ctx context.Context, state, planned, config value.Value) error {
+	r.State, r.config = state, config
+	if err := r.connect(ctx, state); err != nil {
+		return err
+	}
 	root := r.pair(state, planned)
-	r.State, r.changes = state, root.Diff()
-	work := r.schedule(r.pair(state, root.FillUnknown()))
+	work := r.workOf(root)
 	if len(work) == 0 && !planned.Contains(value.UnknownOutput) {
 		r.State = planned
 		return nil
 	}
-	if err := r.connect(ctx, state); err != nil {
-		return err
-	}
-	r.timeouts, r.during = r.resource.Timeouts.OverriddenBy(planned), table.AfterUpdate
+	r.timeouts = r.resource.Timeouts.OverriddenBy(planned)
 	ctx, cancel := r.withTimeout(ctx)
 	defer cancel()
 
+	if len(work) > 0 {
+		var err error
+		if root, work, err = r.rebase(ctx, root, work); err != nil {
+			return err
+		}
+	}
+	r.during = table.AfterUpdate
 	done, err := r.perform(ctx, work, root)
 	r.State = progress{undone: work[done:], inDoubt: work[done:min(done+1, len(work))]}.of(root)
 	if err != nil {
 		r.readAfterFailure(ctx)
 		return err
 	}
-	return r.readBack(ctx, planned, progress{inDoubt: work}.of(root), func(differing *table.Pair) bool {
-		return slices.ContainsFunc(r.changes, func(change *table.Pair) bool {
-			return change.Attr.Effect == table.Updates && differing.Attr.Within(change.Attr)
-		})
+
+	found, err := r.readUntil(ctx, r.resource.ConsistencyTimeout, root.New, progress{inDoubt: work}.of(root), r.wasWritten)
+	switch {
+	case err == nil:
+		// Terraform demands the plan's values. The next refresh brings what else has changed.
+		r.State = r.pair(found.state, planned).FillUnknown()
+	case found.state.IsKnown():
+		r.State = found.state
+	default:
+		r.readAfterFailure(ctx)
+	}
+	return err
+}
+
+// workOf finds the changes of an update as its plan did, and their steps.
+func (r *Request) workOf(root *table.Pair) []task {
+	filled := r.filled(root)
+	r.changes = r.changesOf(root, filled)
+	return r.schedule(filled)
+}
+
+// filled is an update as its plan's rules saw it.
+func (r *Request) filled(root *table.Pair) *table.Pair { return r.pair(root.Old, root.FillUnknown()) }
+
+func (r *Request) wasWritten(differing *table.Pair) bool {
+	return slices.ContainsFunc(r.changes, func(change *table.Pair) bool {
+		arrived := change.Attr == differing.Attr && change.Address() == differing.Address() && change.IsMadeIn(differing.Old)
+		return change.Attr.Effect == table.Updates && differing.Attr.Within(change.Attr) && !arrived
 	})
 }
 

@@ -29,8 +29,11 @@ func problemsIn(parent *table.Pair) (found []Diagnostic) {
 		if attr.Deprecation != "" && at.New.Configured {
 			found = append(found, Diagnostic{Summary: "Deprecated argument " + attr.Path(), Detail: attr.Deprecation, At: at})
 		}
-		if err := firstProblem(at); err != nil {
-			found = append(found, Diagnostic{IsError: true, Summary: "Invalid " + attr.Path(), Detail: at.Address() + " " + explain(err), At: at})
+		var harmless table.NoEffectHere
+		if err := firstProblem(at); errors.As(err, &harmless) {
+			found = append(found, Diagnostic{Summary: "An argument has no effect", Detail: sentence(attr.Path() + " " + string(harmless)), At: at})
+		} else if err != nil {
+			found = append(found, Diagnostic{IsError: true, Summary: "Invalid " + attr.Path(), Detail: sentence(attr.Path() + " " + err.Error()), At: at})
 		}
 		if attr.IsBlock() {
 			for _, block := range at.Blocks(table.AsSpelled) {
@@ -81,7 +84,7 @@ func checkFits(attr *table.Attribute, n value.Value) error {
 	whole, accuracy := n.Number.Int64()
 	switch {
 	case field.CanInt() && !n.Number.IsInt():
-		return fmt.Errorf("must be a whole number, not %s", n.ScalarText())
+		return errors.New("must be a whole number")
 	case field.CanInt() && (accuracy != 0 || field.OverflowInt(whole)), field.CanFloat() && field.OverflowFloat(n.Float()):
 		return errors.New("is too large; use a smaller number")
 	}
@@ -98,14 +101,12 @@ func checkBlocks(at *table.Pair) error {
 	case at.Attr.Keys == nil:
 		return nil
 	}
-	againstItself := at.WithNew(at.New)
-	againstItself.Old = at.New
+	againstItself := at.With(at.New, at.New)
 	for second, block := range blocks {
 		for first := range second {
 			pair := againstItself.Block(first, second)
 			if at.Attr.OpenKeys(block) == 0 && pair.IsMatch(table.ByValue) {
-				return fmt.Errorf("has two blocks with the same %s, %s; remove or change one",
-					table.Quoted(at.Attr.Keys, "and"), pair.Address())
+				return fmt.Errorf("has two blocks with the same %s; remove or change one", table.Quoted(at.Attr.Keys, "and"))
 			}
 		}
 	}

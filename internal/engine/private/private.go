@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/value"
 )
 
 // Key is where a State lies within a resource's private state.
@@ -24,10 +26,38 @@ type State struct {
 	Configured []string `json:"configured,omitempty"`
 	// Unread says why the last refresh could not read an attribute, by path.
 	Unread map[string]string `json:"unread,omitempty"`
+	// Omitted holds the addresses whose stored values the last refresh kept,
+	// although its answer had none and a plan should say so.
+	Omitted []string `json:"omitted,omitempty"`
+	// Foreign holds the addresses, with all keys, of items in the state that the
+	// configuration did not set.
+	Foreign []string `json:"foreign,omitempty"`
+	// Rewritten says, by address, what the cloud made of a value of the create.
+	Rewritten map[string]Rewrite `json:"rewritten,omitempty"`
+	// Unverified holds the paths that no read has told of since the create.
+	Unverified []string `json:"unverified,omitempty"`
+	// Replacement goes from one call of a plan to the next, and is never stored.
+	Replacement *Replacement `json:"replacement,omitempty"`
 	// Facts are those of Remember.
 	Facts map[string]string `json:"remembered,omitempty"`
 
 	mu sync.Mutex // Cloud code reaches Facts from several goroutines.
+}
+
+// Rewrite is a value that the cloud did not keep as it was sent. Either side is
+// null for a block that only the other has.
+type Rewrite struct {
+	Sent value.Value `json:"sent"`
+	Kept value.Value `json:"kept"`
+}
+
+// Replacement is what the plan of a resource tells the plan of its successor,
+// to which Terraform gives no state. Every plan leaves one, as it cannot see -replace.
+type Replacement struct {
+	// State is the resource in the protocol's packed form.
+	State []byte `json:"state"`
+	// Refusals are the reasons why this plan must not also replace.
+	Refusals []string `json:"refusals,omitempty"`
 }
 
 // WasConfigured reports whether our last apply saw the address set.

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/lifecycle"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/private"
@@ -28,13 +27,14 @@ func (res served) Read(_ context.Context, _ resource.ReadRequest, resp *resource
 func (res served) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	r := res.connection.Request(res.Resource, lifecycle.Creating)
 	r.Do(func() error {
-		planned, err := fromTerraform(res.Root, req.Plan.Raw, value.UnknownOutput)
-		if err != nil {
+		planned, planErr := fromTerraform(res.Root, req.Plan.Raw, value.UnknownOutput)
+		config, configErr := fromTerraform(res.Root, req.Config.Raw, value.UnknownInput)
+		if err := errors.Join(planErr, configErr); err != nil {
 			return err
 		}
-		return r.Create(ctx, planned)
+		return r.Create(ctx, planned, config)
 	})
-	resp.Diagnostics = res.save(ctx, r, req.Config.Raw, &resp.State, resp.Identity, resp.Private)
+	resp.Diagnostics = res.save(ctx, r, &resp.State, resp.Identity, resp.Private)
 }
 
 func (res served) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
@@ -42,12 +42,13 @@ func (res served) Update(ctx context.Context, req resource.UpdateRequest, resp *
 	r.Do(func() error {
 		state, stateErr := fromTerraform(res.Root, req.State.Raw, value.UnknownOutput)
 		planned, planErr := fromTerraform(res.Root, req.Plan.Raw, value.UnknownOutput)
-		if err := errors.Join(stateErr, planErr, loadPrivate(ctx, req.Private, &r.Private)); err != nil {
+		config, configErr := fromTerraform(res.Root, req.Config.Raw, value.UnknownInput)
+		if err := errors.Join(stateErr, planErr, configErr, loadPrivate(ctx, req.Private, &r.Private)); err != nil {
 			return err
 		}
-		return r.Update(ctx, state, planned)
+		return r.Update(ctx, state, planned, config)
 	})
-	resp.Diagnostics = res.save(ctx, r, req.Config.Raw, &resp.State, resp.Identity, resp.Private)
+	resp.Diagnostics = res.save(ctx, r, &resp.State, resp.Identity, resp.Private)
 }
 
 func (res served) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -64,9 +65,7 @@ func (res served) Delete(ctx context.Context, req resource.DeleteRequest, resp *
 
 // save answers with what a create or an update has left, however it ended. The
 // state goes first, as it holds the id.
-func (res served) save(ctx context.Context, r *lifecycle.Request, rawConfig tftypes.Value,
-	state *tfsdk.State, identity *tfsdk.ResourceIdentity, stored frameworkPrivate,
-) diag.Diagnostics {
+func (res served) save(ctx context.Context, r *lifecycle.Request, state *tfsdk.State, identity *tfsdk.ResourceIdentity, stored frameworkPrivate) diag.Diagnostics {
 	var diags diag.Diagnostics
 	if r.State.IsKnown() {
 		r.Do(func() error {
@@ -75,10 +74,9 @@ func (res served) save(ctx context.Context, r *lifecycle.Request, rawConfig tfty
 			if identity != nil && identity.Raw.IsFullyNull() {
 				identity.Raw = res.identityOf(r.State)
 			}
-			config, err := fromTerraform(res.Root, rawConfig, value.UnknownInput)
-			r.RecordApply(config)
+			r.RecordApply(ctx)
 			diags = stored.SetKey(ctx, private.Key, r.Private.Encode())
-			return err
+			return nil
 		})
 	}
 	return append(frameworkDiagnostics(r.Diagnostics()), diags...)

@@ -51,18 +51,23 @@ func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResou
 		UnsafeToUseLegacyTypeSystem: true,
 	}
 	resp.Diagnostics = s.handle(req.TypeName, lifecycle.Planning, func(res served, r *lifecycle.Request) error {
+		state, stateErr := res.unpack(req.PriorState, value.UnknownOutput)
 		if destroys, err := req.ProposedNewState.IsNull(); destroys || err != nil {
+			r.PlanDestroy(state)
 			return err
 		}
-		state, stateErr := res.unpack(req.PriorState, value.UnknownOutput)
 		config, configErr := res.unpack(req.Config, value.UnknownInput)
-		if state.IsNull() {
-			// The create of a replacement is handed these of the resource it replaces.
-			resp.PlannedPrivate, resp.PlannedIdentity = nil, nil
+		if err := errors.Join(stateErr, configErr, openPrivate(req.PriorPrivate, &r.Private)); err != nil {
+			return err
 		}
-		err := errors.Join(stateErr, configErr, openPrivate(resp.PlannedPrivate, &r.Private))
-		if err == nil {
+		var err error
+		if state.IsNull() {
+			err = res.planCreate(ctx, r, config)
+			resp.PlannedPrivate, resp.PlannedIdentity = withPrivate(nil, &r.Private), nil
+		} else {
 			err = r.Plan(ctx, state, config)
+			r.Private.Replacement.State = req.PriorState.MsgPack
+			resp.PlannedPrivate = withPrivate(req.PriorPrivate, &r.Private)
 		}
 		if err != nil {
 			return err
@@ -74,4 +79,17 @@ func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResou
 		return err
 	})
 	return resp, nil
+}
+
+// planCreate tells the create of a replacement by its private state, which is that
+// of the plan of the resource that it replaces.
+func (res served) planCreate(ctx context.Context, r *lifecycle.Request, config value.Value) error {
+	if r.Private.Replacement == nil {
+		return r.PlanCreate(ctx, config)
+	}
+	replaced, err := res.unpack(&tfprotov6.DynamicValue{MsgPack: r.Private.Replacement.State}, value.UnknownOutput)
+	if err != nil {
+		return err
+	}
+	return r.PlanReplacement(ctx, replaced, config)
 }

@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine/value"
 )
 
-// Address names the pair for users and for private state, with a block's key
-// where it has one: ebs_block_device[/dev/sdf].volume_size.
+// Address names the pair for private state, with a block's key where it has one:
+// ebs_block_device[/dev/sdf].volume_size. A key may be secret, so no message holds one.
 func (p *Pair) Address() string {
 	switch {
 	case p.Parent == nil:
@@ -18,15 +20,22 @@ func (p *Pair) Address() string {
 	case p.Attr.Single:
 		return p.Parent.Address()
 	}
-	block, index := p.New, p.NewIndex
-	if !p.HasNew() {
-		block, index = p.Old, p.OldIndex
+	if p.HasNew() {
+		return p.blockAddress(p.New, p.NewIndex, false)
 	}
+	return p.blockAddress(p.Old, p.OldIndex, false)
+}
+
+// ExactAddress tells the old side of a block from those that differ from it only
+// in a key that the cloud can choose.
+func (p *Pair) ExactAddress() string { return p.blockAddress(p.Old, p.OldIndex, true) }
+
+func (p *Pair) blockAddress(block value.Value, index int, allKeys bool) string {
 	label := strconv.Itoa(index)
 	if p.Attr.Keys != nil {
 		var parts []string
 		for _, name := range p.Attr.Keys {
-			if key := p.Attr.Child(name); !key.Computed {
+			if key := p.Attr.Child(name); allKeys || !key.Computed {
 				parts = append(parts, key.OrDefault(block.Fields[name]).ScalarText())
 			}
 		}

@@ -81,7 +81,11 @@ type Attribute struct {
 	DeclaredDefault              reflect.Value
 	Cleared                      Clearing
 	NeverReturned                bool
+	EmptyIsReported              bool
+	WarnsOnRemoval               bool
 	Shared, TrackedOnly          bool
+	// Choices is true if the values are a fixed, public list.
+	Choices bool
 
 	Effect              Effect
 	Steps               []*Step
@@ -89,6 +93,11 @@ type Attribute struct {
 	UpdatesWhileUnknown bool
 	RefusedIf           *Refusal
 	HiddenUpstream      bool
+	StateOnlyIf         func(*Pair) bool
+
+	Weakened    func(Call) bool
+	Exists      func(ctx context.Context, call Call, name string) (Presence, error)
+	DeleteLoses func(Call) string
 
 	ChangesWith []string
 	ChangesIf   func(Call) bool
@@ -97,7 +106,9 @@ type Attribute struct {
 	SameText        func(a, b string) bool
 	SameIf          func(Call) bool
 	SameAfterLookup func(context.Context, Call) (bool, error)
+	SameInputs      []string
 	KeepsEntry      func(client any, key string, configured []string) bool
+	OwnsKey         func(client any, key string, configured []string) bool
 	AnyOrder        bool
 
 	Checks  []Check
@@ -158,6 +169,11 @@ func (a *Attribute) SteersProvider() bool { return a.Effect == StateOnly && a.Re
 
 // CanReplace reports whether some change of the row replaces the resource.
 func (a *Attribute) CanReplace() bool { return a.Effect == Replaces || a.ReplacesIf != nil }
+
+// HasEqualSpellings reports whether a plan may hold another value than the configuration.
+func (a *Attribute) HasEqualSpellings() bool {
+	return a.SameText != nil || a.SameIf != nil || a.SameAfterLookup != nil || a.AnyOrder || a.KeepsEntry != nil || a.Shared
+}
 
 // IsRead reports whether the cloud's answer holds the attribute.
 func (a *Attribute) IsRead() bool { return !a.SteersProvider() && !a.NeverReturned }

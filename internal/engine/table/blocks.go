@@ -68,3 +68,16 @@ func (p *Pair) IsMatch(same Sameness) bool {
 	}
 	return true
 }
+
+// AwaitsKey reports whether a key of a block waits for another resource, so that
+// the block may yet prove to be a stored one.
+func (a *Attribute) AwaitsKey(block value.Value) bool {
+	return slices.ContainsFunc(a.Keys, func(key string) bool { return block.Fields[key].AwaitsInput() })
+}
+
+// LacksKey reports whether a block is without a string that must name it.
+func (a *Attribute) LacksKey(block value.Value) bool {
+	return slices.ContainsFunc(a.Keys, func(key string) bool {
+		return a.Child(key).Required && a.Child(key).Kind == Text && block.Fields[key].IsZero()
+	})
+}

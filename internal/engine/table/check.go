@@ -16,6 +16,11 @@ type Check struct {
 	Apply func(*Pair) error
 }
 
+// NoEffectHere is the error of a check for an argument that is harmless in its place.
+type NoEffectHere string
+
+func (reason NoEffectHere) Error() string { return string(reason) }
+
 // EachItem checks a scalar, or each element of a collection, once it is known.
 func EachItem(doc string, valid func(*Attribute, value.Value) error) Check {
 	return Check{Doc: doc, OfValueAlone: true, Apply: func(at *Pair) error {

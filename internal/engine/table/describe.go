@@ -13,6 +13,8 @@ type Argument struct {
 	// Required and Optional are both false for a derived value with an effect.
 	Required, Optional bool
 	Block, TrackedOnly bool
+	// Read is false if no answer of the cloud holds it.
+	Read bool
 	// OnChange says in a sentence or two what a change does.
 	OnChange string
 	// Calls are the API operations that a change may call, a stop's included.
@@ -26,7 +28,7 @@ func (res *Resource) Arguments() []Argument {
 	res.Root.Each(func(a *Attribute) {
 		if a.Effect != NoEffect {
 			arguments = append(arguments, Argument{
-				Path: a.Path(), Required: a.Required, Optional: a.Optional, Block: a.IsBlock(), TrackedOnly: a.TrackedOnly,
+				Path: a.Path(), Required: a.Required, Optional: a.Optional, Block: a.IsBlock(), TrackedOnly: a.TrackedOnly, Read: a.IsRead(),
 				OnChange: a.onChange(), Calls: res.callsOf(a), Steps: a.Steps,
 			})
 		}
@@ -51,7 +53,7 @@ func (res *Resource) callsOf(a *Attribute) []string {
 func (a *Attribute) Description() string {
 	sentences := a.constraints()
 	switch {
-	case a.Shared:
+	case a.Shared && a.Kind == Object && !a.Single:
 		sentences = append(sentences, "Also lists what others attach, which is left alone.")
 	case a.Cleared == ByEmptyValueOrRemoval:
 		sentences = append(sentences, "Removing it clears it if this provider has applied it; if never set, the live value stays.")
@@ -59,6 +61,12 @@ func (a *Attribute) Description() string {
 		sentences = append(sentences, "If unset, the live value stays; an empty value clears it.")
 	case a.Optional && a.Computed && a.Derived == nil && a.IsRead():
 		sentences = append(sentences, "If unset, the live value stays.")
+	}
+	if a.Shared && (a.Kind != Object || a.Single) {
+		sentences = append(sentences, "What an import finds here and the configuration lacks is left alone.")
+	}
+	if a.Weakened != nil {
+		sentences = append(sentences, "A create fails if the cloud reports less protection than this.")
 	}
 	if a.NeverReturned {
 		sentences = append(sentences, "The cloud does not report it.")

@@ -85,6 +85,11 @@ func (c Changes) Where(keep func(*Pair) bool) Changes {
 	return slices.DeleteFunc(slices.Clone(c), func(change *Pair) bool { return !keep(change) })
 }
 
+// Has reports whether one of the changes is of the attribute.
+func (c Changes) Has(attr *Attribute) bool {
+	return slices.ContainsFunc(c, func(change *Pair) bool { return change.Attr == attr })
+}
+
 // AwaitInput reports whether a new value waits for another resource.
 func (c Changes) AwaitInput() bool {
 	return slices.ContainsFunc(c, func(change *Pair) bool { return change.New.AwaitsInput() })

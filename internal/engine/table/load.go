@@ -90,6 +90,7 @@ func (a *Attribute) checkNames() error {
 		}
 	}
 	names := slices.DeleteFunc(slices.Clone(a.ChangesWith), func(name string) bool { return name == AnyRestart || name == AnyWrite })
+	names = append(names, a.SameInputs...)
 	if a.ReplacesIf != nil {
 		names = append(names, a.ReplacesIf.Inputs...)
 	}

@@ -70,7 +70,12 @@ func (p *Pair) Models() (old, updated reflect.Value) {
 
 // WithNew returns the same attribute with another new value.
 func (p *Pair) WithNew(v value.Value) *Pair {
-	return &Pair{Attr: p.Attr, Parent: p.Parent, Old: p.Old, New: v}
+	return p.With(p.Old, v)
+}
+
+// With returns the same attribute with two other values.
+func (p *Pair) With(old, updated value.Value) *Pair {
+	return &Pair{Attr: p.Attr, Parent: p.Parent, Old: old, New: updated}
 }
 
 // HasOld reports whether the old side has the object.
@@ -105,6 +110,22 @@ func (p *Pair) Rewrite(edit func(*Pair) value.Value) value.Value {
 	})
 	edited.Configured = p.New.Configured
 	return edited
+}
+
+// Walk visits each attribute of an object, and each of its blocks that either
+// side has, parents first.
+func (p *Pair) Walk(same Sameness, visit func(*Pair)) {
+	for _, attr := range p.Attr.Children {
+		at := p.Child(attr)
+		visit(at)
+		if attr.Kind != Object {
+			continue
+		}
+		for _, block := range at.Blocks(same) {
+			visit(block)
+			block.Walk(same, visit)
+		}
+	}
 }
 
 // FillUnknown returns the new side of an object, with the old side's values in

@@ -21,10 +21,11 @@ func (reason CannotTell) Error() string { return string(reason) }
 // Cloud is a loaded engine.Cloud. Nothing in it changes, so provider instances
 // can share it.
 type Cloud struct {
-	Name      string
-	Settings  *Attribute
-	Connect   func(context.Context, value.Value, Process) (client any, err error)
-	Resources []*Resource
+	Name       string
+	Settings   *Attribute
+	Connect    func(context.Context, value.Value, Process) (client any, err error)
+	Resources  []*Resource
+	Unhonoured map[string]string
 	// Err is what is wrong with its tables. A provider that has one serves nothing.
 	Err error
 }
@@ -46,11 +47,14 @@ type Resource struct {
 	Timeouts           Timeouts
 	ConsistencyTimeout time.Duration
 	Identity           *Identity
+	CallsNotInCreate   []string
 	Upgrades           map[int64]func(map[string]json.RawMessage) error
 
 	Scope                  func(ctx context.Context, client any, resource value.Value) (any, error)
 	PlanCreate, PlanUpdate func(context.Context, Call) error
-	PlanReplace            func(ctx context.Context, call Call, causes []string) error
+	PlanReplace            func(context.Context, Call) ([]Part, error)
+	Deletes                func(state value.Value) []Part
+	DestroyWarning         func(state value.Value) (summary, detail string)
 	Create                 func(context.Context, Call) (Created, error)
 	Read                   func(context.Context, Call) (Report, error)
 	Delete                 func(context.Context, Call) error
@@ -64,6 +68,25 @@ type Identity struct {
 	Parse              func(map[string]string) (value.Value, error)
 }
 
+// Part is something that a delete destroys, with its data.
+type Part struct {
+	// Kind is such as "boot volume". ID is the cloud's, or "" if it is not known.
+	Kind, ID string
+	// Advice, if set, is a sentence on how to keep it.
+	Advice string
+}
+
+// Presence is the result of looking up what an argument names.
+type Presence int
+
+// The results.
+const (
+	NotKnown Presence = iota
+	Present
+	Missing
+	MayAppear
+)
+
 // Occasion says why a read or a comparison runs.
 type Occasion int
 
@@ -72,6 +95,7 @@ const (
 	InPlan Occasion = iota
 	InRefresh
 	InImport
+	BeforeWrite
 	AfterCreate
 	AfterUpdate
 )
@@ -86,6 +110,10 @@ type Call struct {
 	During   Occasion
 	Timeouts Timeouts
 	Warn     func(summary, detail string)
+	// Redact takes the configured texts out of a message.
+	Redact func(string) string
+	// Config is the request's configuration, or null.
+	Config value.Value
 }
 
 // Created is what a create knows when it ends, after a failure too.

@@ -67,10 +67,11 @@ func TestCalls_whatAListLeavesOutIsNoDrift(t *testing.T) {
 // Some of six replicants are read from the list.
 func TestCalls_theListHidesNoDrift(t *testing.T) {
 	s := created(t, "pi_replicants = 6")
-	for _, id := range members(s.ID())[1:] {
+	for _, id := range members(s.ID()) {
 		s.Cloud.Edit(id, func(instance *ibmsim.Instance) { instance.Memory = new(8.0) })
-	}
-	if outcome := s.Plan("pi_replicants = 6"); len(outcome.Warnings) != 5 || len(outcome.Calls.Named(ibmsim.ListInstances)) != 1 {
-		t.Errorf("the warnings are %q after %v", outcome.Warnings, outcome.Calls.Operations())
+		if calls := s.Plan("pi_replicants = 6").Want(acctest.Update).Calls; len(calls.Named(ibmsim.ListInstances)) != 1 {
+			t.Errorf("the calls are %v", calls.Operations())
+		}
+		s.Cloud.Edit(id, func(instance *ibmsim.Instance) { instance.Memory = new(4.0) })
 	}
 }

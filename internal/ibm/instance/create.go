@@ -39,7 +39,14 @@ func createInstance(ctx context.Context, create *create) error {
 	if err != nil {
 		return err
 	}
-	return guard.Each(serversOf(create.Client, m), func(s *server) error { return s.finishCreate(ctx, m) })
+	create.Remember(imageKey, imageAsConfigured)
+	create.Remember(volumesKey, "") // A replacement inherits its predecessor's.
+	return guard.Each(serversOf(create.Client, m), func(s *server) error {
+		if err := s.awaitBuild(ctx, m); err != nil {
+			return err
+		}
+		return s.finishCreate(ctx, create)
+	})
 }
 
 // launch sends the create and returns the replicants' ids. Names are unique, so
@@ -47,17 +54,19 @@ func createInstance(ctx context.Context, create *create) error {
 func launch(ctx context.Context, w *ibm.Workspace, m *model) (ids []string, err error) {
 	taken, err := idsByName(ctx, w, m)
 	if len(taken) > 0 {
-		return nil, fmt.Errorf("instance %s already has the name %q. Import it, or choose another pi_instance_name, "+
-			"as a replacement with create_before_destroy must too", taken[0], m.Name)
+		return nil, fmt.Errorf("instance %s already has that name. Import it, or choose another pi_instance_name, "+
+			"as a replacement with create_before_destroy must too", taken[0])
 	}
 	canLook := err == nil
 	if !canLook && !cloudapi.HasStatus(err, http.StatusForbidden, http.StatusNotFound) {
 		return nil, err
 	}
 
-	post := write{retries: w.Retries, send: func() (err error) {
-		ids, err = postCreate(ctx, w, m)
-		return err
+	post := write{retries: w.Retries, send: func() error {
+		return claim{volumes: m.Volumes, interfaces: m.Networks}.whenFree(ctx, w, func() (err error) {
+			ids, err = postCreate(ctx, w, m)
+			return err
+		})
 	}}
 	err = wait.Until(ctx, "the cloud to accept the instance", func(ctx context.Context) (pending string, err error) {
 		if post.doubts > 0 && canLook {
@@ -80,7 +89,7 @@ func launch(ctx context.Context, w *ibm.Workspace, m *model) (ids []string, err 
 		ids, _ = idsByName(lastLook, w, m) // The cancellation is the error to report.
 	}
 	if err != nil && len(ids) == 0 && post.doubts > 0 {
-		err = fmt.Errorf("%w. If an instance named %q appears all the same, import it", err, m.Name)
+		err = fmt.Errorf("%w. If an instance of that name appears all the same, import it", err)
 	}
 	return ids, err
 }
@@ -118,13 +127,7 @@ func postCreate(ctx context.Context, w *ibm.Workspace, m *model) (ids []string, 
 	return ids, err
 }
 
-// finishCreate waits for the build, then sends what a create cannot carry or
-// may not have brought about.
-func (s *server) finishCreate(ctx context.Context, m *model) error {
-	wanted := running
-	if m.DeploymentType == noStorage {
-		wanted = stopped
-	}
+func (s *server) awaitBuild(ctx context.Context, m *model) error {
 	err := wait.AtMost(ctx, createConsistencyTimeout, "instance "+s.id+" to appear", func(ctx context.Context) (string, error) {
 		if err := s.read(ctx); !errors.Is(err, engine.ErrGone) {
 			return wait.Done, err
@@ -134,40 +137,25 @@ func (s *server) finishCreate(ctx context.Context, m *model) error {
 	if err != nil {
 		return err
 	}
-	if err := s.await(ctx, "the build", func() (string, error) {
-		if s.status() != wanted {
+	return s.await(ctx, "the build", func() (string, error) {
+		switch {
+		case m.DeploymentType == noStorage:
+			return wait.Done, nil // There is no guest to run, or to report its health.
+		case s.status() != running:
 			return "the status is " + s.status(), nil
 		}
-		if wanted == stopped {
-			return wait.Done, nil // There is no guest to report its health.
-		}
 		return s.unhealthy(m.WantedHealth), nil
-	}); err != nil {
-		return err
-	}
-
-	err = s.setPoolAffinity(ctx, m.OnePool)
-	if err == nil && m.Serial != nil {
-		err = s.setSerialDescription(ctx, m.Serial.Description) // A reserved serial brings its old one.
-	}
-	if err == nil && m.OpticalDevice != "" {
-		err = s.setOpticalDevice(ctx, m.OpticalDevice)
-	}
-	if err != nil {
-		return err
-	}
-	return s.attachMissingTags(ctx, m.Tags)
+	})
 }
 
-// attachMissingTags makes up for a create whose tags have not reached the
-// tagging service. If that cannot be read, the read that follows will say so.
-func (s *server) attachMissingTags(ctx context.Context, tags []string) error {
-	crn := string(s.live.Crn)
-	if len(tags) == 0 || crn == "" {
+// finishCreate sends what no create can carry, and no read-back would mend.
+func (s *server) finishCreate(ctx context.Context, create *create) error {
+	// A reserved serial number brings its old description.
+	if serial := create.New.Serial; serial != nil && serial.Description == "" && s.setSerialDescription(ctx, "") != nil {
+		create.Warn("pi_virtual_serial_number.description could not be cleared", "The next plan shows an update if the old one is still there.")
+	}
+	if create.New.OpticalDevice == "" {
 		return nil
 	}
-	if attached, err := s.ReadTags(ctx, crn, tags); err == nil && len(ibm.TagsNotIn(tags, attached)) > 0 {
-		return s.Retag(ctx, crn, nil, tags)
-	}
-	return nil
+	return s.setOpticalDevice(ctx, create.New.OpticalDevice)
 }

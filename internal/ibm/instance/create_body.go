@@ -58,13 +58,14 @@ func createBody(m *model, tags []string) *models.PVMInstanceCreate {
 	if m.Target != nil {
 		body.DeploymentTarget = &models.DeploymentTarget{ID: &m.Target.ID, Type: &m.Target.Type}
 	}
-	if m.AffinityPolicy != "" {
+	switch m.AffinityPolicy {
+	case together:
 		body.StorageAffinity = &models.StorageAffinity{
-			AffinityPolicy:           &m.AffinityPolicy,
-			AffinityPVMInstance:      values.IfSet(m.AffinityInstance),
-			AffinityVolume:           values.IfSet(m.AffinityVolume),
-			AntiAffinityPVMInstances: m.AntiAffinityInstances,
-			AntiAffinityVolumes:      m.AntiAffinityVolumes,
+			AffinityPolicy: &m.AffinityPolicy, AffinityPVMInstance: values.IfSet(m.AffinityInstance), AffinityVolume: values.IfSet(m.AffinityVolume),
+		}
+	case apart:
+		body.StorageAffinity = &models.StorageAffinity{
+			AffinityPolicy: &m.AffinityPolicy, AntiAffinityPVMInstances: m.AntiAffinityInstances, AntiAffinityVolumes: m.AntiAffinityVolumes,
 		}
 	}
 	if m.hasLicenses() {
@@ -84,7 +85,7 @@ func createBody(m *model, tags []string) *models.PVMInstanceCreate {
 	return body
 }
 
-// sapBody is the same request in SAP's form. The plan has refused the
+// sapBody is the same request in SAP's form. The plan has warned of the
 // arguments for which that has no field.
 func sapBody(m *model, plain *models.PVMInstanceCreate) *models.SAPCreate {
 	return &models.SAPCreate{

@@ -80,12 +80,12 @@ func TestInstance_randomEdits(t *testing.T) {
 		}},
 		{Name: "networks", Effect: acctest.Update, Values: values{
 			spelled(facts{"networks.#": "1", "networks.0.networkName": "private"}, "", nic("private")),
-			spelled(facts{"networks.#": "2", "networks.0.networkName": "backup"}, backup+public, nic("public")+nic("backup")),
+			spelled(facts{"networks.#": "2", "networks.0.networkName": "backup"}, backup+public, nic("public")+nic("backup")).InOtherPlaces(),
 		}},
 		{Name: "vpmem", Effect: acctest.Update, Values: values{
 			spelled(facts{"vpmemVolumes.#": ""}, ""),
 			spelled(facts{"vpmemVolumes.#": "1", "vpmemVolumes.0.name": "c"}, vpmem("c", 1)),
-			spelled(facts{"vpmemVolumes.#": "2"}, vpmem("a", 1)+vpmem("b", 2), vpmem("b", 2)+vpmem("a", 1)),
+			spelled(facts{"vpmemVolumes.#": "2"}, vpmem("a", 1)+vpmem("b", 2), vpmem("b", 2)+vpmem("a", 1)).InOtherPlaces(),
 		}},
 	}})
 }
@@ -131,7 +131,7 @@ func TestFaults_anotherInstanceOfTheSameNameIsNeverTaken(t *testing.T) {
 	s := start(t)
 	other := s.Cloud.SeedInstance("test")
 	s.Cloud.Inject(sim.Fault{Kind: sim.ServerError, Operation: ibmsim.CreateInstance})
-	s.TryApply("").WantError(other, "already has the name", "create_before_destroy").WantWrites()
+	s.TryApply("").WantError(other, "already has that name", "create_before_destroy").WantWrites()
 	if s.ID() != "" {
 		t.Errorf("state holds %s", s.ID())
 	}
@@ -176,7 +176,7 @@ func rewriting(operation, from, to string) sim.Fault {
 func TestFaults_aFailedVPMEMVolumeIsReported(t *testing.T) {
 	s := created(t, "")
 	s.Cloud.Inject(rewriting(ibmsim.GetInstance, `"status":"active"`, `"status":"error","reason":"no memory"`))
-	s.TryApply(vpmem("cache", 8)).WantError("vPMEM volume cache", "no memory")
+	s.TryApply(vpmem("cache", 8)).WantError("a new vPMEM volume", "no memory")
 	s.Record().Check(t, facts{"status": "ACTIVE"})
 }
 

@@ -22,8 +22,11 @@ const (
 	put    = ibmsim.UpdateInstance
 	action = ibmsim.InstanceAction
 
-	stops  = "stops the instance"
-	hidden = "ignore_changes"
+	stops     = "stops the instance"
+	hidden    = "ignore_changes"
+	unplugs   = "removes a network interface"
+	mayAppear = "names something that does not exist"
+	missing   = "names something that the cloud does not have"
 )
 
 var (

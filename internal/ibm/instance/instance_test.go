@@ -177,7 +177,6 @@ func TestInstance_oddTextArrivesUnchanged(t *testing.T) {
 
 func TestInstance_badInputFailsThePlan(t *testing.T) {
 	s := start(t)
-	small := sap(ibmsim.SmallSAPProfile)
 	for config, phrase := range map[string]string{
 		"pi_memory = null":                     "pi_memory is missing",
 		"pi_sys_type = null":                   "pi_sys_type is missing",
@@ -205,16 +204,11 @@ func TestInstance_badInputFailsThePlan(t *testing.T) {
 		metadataOn + profile("", "autolink = true"):                "autolink needs a target",
 		"pi_ibmi_css = true":                                       "are for IBM i",
 		"pi_license_repository_capacity = 1":                       "is for virtual tape libraries",
-		set("pi_sap_deployment_type", "HANA"):                      "needs pi_sap_profile_id",
-		small + set("pi_storage_connection", "vSCSI"):              "cannot be created with pi_storage_connection",
-		small + "pi_virtual_cores_assigned = 2":                    "cannot be created with pi_virtual_cores_assigned",
-		set("pi_affinity_volume", "data"):                          `"affinity" goes with`,
+		set("pi_affinity_policy", "affinity"):                      `"affinity" goes with`,
 		set("pi_affinity_policy", "anti-affinity"):                 `"anti-affinity" goes with`,
 		replicants + set("pi_placement_group_id", "group"):         "use pi_replication_policy",
 		replicants + nic("private", set("ip_address", "10.1.0.5")): "cannot share pi_network.ip_address",
 		replicants + serial(ibmsim.ReservedSerial):                 "set it to auto-assign",
-
-		set("pi_affinity_policy", "affinity") + set("pi_affinity_volume", "data") + set("pi_storage_pool", "pool"): "ignores pi_affinity_policy",
 	} {
 		s.TryApply(config).WantError(phrase).WantWrites()
 	}
@@ -227,14 +221,28 @@ func TestInstance_aBadReplacementDeletesNothing(t *testing.T) {
 
 func TestInstance_aReplacementWithoutItsImageDeletesNothing(t *testing.T) {
 	s := created(t, "")
-	s.TryApply(set("pi_image_id", "RHEL9-SP22")).WantError("pi_image_id", "RHEL9-SP22", "does not exist").WantWrites()
+	s.TryApply(set("pi_image_id", "RHEL9-SP22")).WantError("pi_image_id", missing).WantWrites()
 }
 
-func TestInstance_aReplacementWarnsThatItReleasesTheSerial(t *testing.T) {
-	config := ibmi + serial(ibmsim.ReservedSerial)
-	s := created(t, config)
-	config += retain + " = true\n"
-	s.Plan(config+set("pi_user_data", "#one")).Want(acctest.Replace).WantWarning("releases serial number", ibmsim.ReservedSerial, retain)
-	s.Apply(config).Want(acctest.StateOnly).WantNoWarning()
-	s.Apply(config + set("pi_user_data", "#one")).Want(acctest.Replace).WantNoWarning()
+func TestInstance_anArgumentWithoutEffectOnlyWarns(t *testing.T) {
+	small := sap(ibmsim.SmallSAPProfile)
+	for argument, config := range map[string]string{
+		"pi_sap_deployment_type":   set("pi_sap_deployment_type", "HANA"),
+		"pi_storage_connection":    small + set("pi_storage_connection", "vSCSI"),
+		"pi_deployment_type":       small + set("pi_deployment_type", "VMNoStorage"),
+		"pi_ibmi_css":              small + "pi_ibmi_css = true",
+		"pi_affinity_volume":       set("pi_affinity_volume", "data"),
+		"pi_anti_affinity_volumes": set("pi_affinity_policy", "affinity") + set("pi_affinity_volume", "data") + list("pi_anti_affinity_volumes", "log"),
+		"pi_affinity_policy":       set("pi_affinity_policy", "affinity") + set("pi_storage_pool", ibmsim.OtherPool),
+	} {
+		t.Run(argument, func(t *testing.T) { start(t).Hurry().Apply(config).WantWarning(argument + " has no effect") })
+	}
+}
+
+func TestInstance_ignoredCoresDoNotBlockAResize(t *testing.T) {
+	workspace := set("pi_cloud_instance_id", ibmsim.PlainWorkspace) // It refuses virtual cores.
+	s := created(t, workspace)
+	s.Ignore = []string{"pi_virtual_cores_assigned"}
+	s.TryApply(workspace + "pi_processors = 3").Want(acctest.Update)
+	s.Record().Check(t, facts{"processors": "3"})
 }

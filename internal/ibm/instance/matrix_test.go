@@ -10,10 +10,12 @@ import (
 
 type stage = acctest.Stage
 
+var matrixCases = slices.Concat(generalCases, sizeCases, placementCases, storageCases, networkCases, licenseCases)
+
 func TestAccIBMPIInstance_matrix(t *testing.T) {
 	t.Parallel()
 	resource.Matrix(t, acctest.Matrix{
-		Cases: slices.Concat(generalCases, sizeCases, placementCases, storageCases, networkCases, licenseCases),
+		Cases: matrixCases,
 		// Each has one value that means anything.
 		Unchangeable: []string{"pi_virtual_optical_device"},
 	})
@@ -244,8 +246,8 @@ func affinity(policy, argument, fact string, write func(name, value string) stri
 	policyFact, fact := "Launch.storageAffinity.affinityPolicy", "Launch.storageAffinity."+fact
 	return of(argument, "pi_affinity_policy")(
 		from(""),
-		replaces(set("pi_affinity_policy", policy)+write(argument, "one"), facts{policyFact: policy, fact: "one"}),
-		replaces(set("pi_affinity_policy", policy)+write(argument, "two"), facts{fact: "two"}),
+		warning(mayAppear, replaces(set("pi_affinity_policy", policy)+write(argument, "one"), facts{policyFact: policy, fact: "one"})),
+		warning(mayAppear, replaces(set("pi_affinity_policy", policy)+write(argument, "two"), facts{fact: "two"})),
 		replaces("", facts{policyFact: "", fact: ""}),
 	)
 }
@@ -285,9 +287,9 @@ var storageCases = []acctest.Case{
 	affinity("anti-affinity", "pi_anti_affinity_volumes", "antiAffinityVolumes.0", listOfOne),
 	of("pi_affinity_policy")(
 		from(set("pi_affinity_policy", "affinity")+set("pi_affinity_volume", "one")),
-		replaces(set("pi_affinity_policy", "anti-affinity")+list("pi_anti_affinity_volumes", "one", "two"),
+		replaces(set("pi_affinity_policy", "anti-affinity")+list("pi_anti_affinity_volumes", ibmsim.DataVolume, ibmsim.LogVolume),
 			facts{"Launch.storageAffinity.affinityPolicy": "anti-affinity"}),
-		same(set("pi_affinity_policy", "anti-affinity")+list("pi_anti_affinity_volumes", "two", "one")),
+		local(set("pi_affinity_policy", "anti-affinity")+list("pi_anti_affinity_volumes", ibmsim.LogVolume, ibmsim.DataVolume)),
 	),
 	of("pi_boot_volume_replication_enabled")(
 		from(""),
@@ -320,14 +322,14 @@ var networkCases = []acctest.Case{
 	of("pi_network", "pi_network.network_id")(
 		from(""),
 		updates(private+public, facts{"networks.1.networkName": "public"}, ibmsim.AddNetwork),
-		updates(private+nic("backup"), facts{"networks.0.networkName": "backup", "networks.#": "2"}, ibmsim.AddNetwork, ibmsim.RemoveNetwork),
+		warning(unplugs, updates(private+nic("backup"), facts{"networks.0.networkName": "backup", "networks.#": "2"}, ibmsim.AddNetwork, ibmsim.RemoveNetwork)),
 		same(nic("private")+backup),
-		updates(public, facts{"networks.0.networkName": "public", "networks.#": "1"}, ibmsim.AddNetwork, ibmsim.RemoveNetwork, ibmsim.RemoveNetwork),
+		warning(unplugs, updates(public, facts{"networks.0.networkName": "public", "networks.#": "1"}, ibmsim.AddNetwork, ibmsim.RemoveNetwork, ibmsim.RemoveNetwork)),
 	),
 	of("pi_network.ip_address")(
 		from(""),
-		updates(nic(ibmsim.PrivateNetwork, set("ip_address", "10.1.0.5")), facts{"networks.0.ipAddress": "10.1.0.5"}, ibmsim.AddNetwork, ibmsim.RemoveNetwork),
-		updates(nic(ibmsim.PrivateNetwork, set("ip_address", "10.1.0.6")), facts{"networks.0.ipAddress": "10.1.0.6"}, ibmsim.AddNetwork, ibmsim.RemoveNetwork),
+		warning(unplugs, updates(nic(ibmsim.PrivateNetwork, set("ip_address", "10.1.0.5")), facts{"networks.0.ipAddress": "10.1.0.5"}, ibmsim.AddNetwork, ibmsim.RemoveNetwork)),
+		warning(unplugs, updates(nic(ibmsim.PrivateNetwork, set("ip_address", "10.1.0.6")), facts{"networks.0.ipAddress": "10.1.0.6"}, ibmsim.AddNetwork, ibmsim.RemoveNetwork)),
 		same(""),
 	),
 	of("pi_network.network_security_group_ids")(
@@ -336,7 +338,7 @@ var networkCases = []acctest.Case{
 			facts{"networks.0.networkSecurityGroupIDs.0": ibmsim.WebSecurityGroup}, ibmsim.JoinSecurityGroup),
 		updates(nic(ibmsim.PrivateNetwork, inGroup(ibmsim.DatabaseSecurityGroup)),
 			facts{"networks.0.networkSecurityGroupIDs.0": ibmsim.DatabaseSecurityGroup}, ibmsim.MoveSecurityGroup),
-		same(""),
+		warning("was removed, but stays", same("")),
 	),
 }
 

@@ -2,6 +2,7 @@ package instance
 
 import (
 	"context"
+	"errors"
 
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
@@ -49,11 +50,13 @@ func sendNoProfile(ctx context.Context, update *update, s *server) error {
 }
 
 func sendProfile(ctx context.Context, update *update, s *server) error {
-	target := update.New.profileTarget()
-	if target == (profileTarget{}) {
+	target, autolink := update.New.profileTarget(), values.From(update.New.Profile).Autolink
+	switch none := target == (profileTarget{}); {
+	case none && values.From(autolink) && update.Old.profileTarget() == target, !none && !values.From(update.New.Metadata).Enabled:
+		return errors.New("the profile, or the metadata service that it needs, was taken away after the plan. Plan again, with a refresh")
+	case none:
 		return nil
 	}
-	autolink := update.New.Profile.Autolink
 	body := models.PVMInstanceUpdate{DefaultTrustedProfile: &models.UpdateTrustedProfile{Target: target.request(), Autolink: autolink}}
 	return s.putUntil(ctx, "the trusted profile", body, func(*model) bool {
 		live := describeProfile(s.live.DefaultTrustedProfile, update.New)

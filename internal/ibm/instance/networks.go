@@ -6,20 +6,16 @@ import (
 	"fmt"
 	"slices"
 
-	securitygroups "github.com/IBM-Cloud/power-go-client/power/client/network_security_groups"
 	instances "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_p_vm_instances"
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/ibm"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/lists"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
-var (
-	changeNetworks = t.Step("changing the networks", onEach(sendNetworks),
-		"pcloud.pvminstances.networks.post", "pcloud.pvminstances.networks.delete")
-	changeSecurityGroups = t.Step("changing the network security groups", onEach(sendSecurityGroups),
-		"v1.networkSecurityGroups.move_member.post", "v1.networkSecurityGroups.members.post")
-)
+var changeNetworks = t.Step("changing the networks", onEach(sendNetworks),
+	"pcloud.pvminstances.networks.post", "pcloud.pvminstances.networks.delete").
+	DisruptsIf("removes a network interface", "a block is removed, or gets another network or address", func(c change) bool { return len(removedInterfaces(c.Old, c.New)) > 0 })
 
 type nic = models.PVMInstanceNetwork
 
@@ -34,12 +30,67 @@ func describeNetworks(reported []*nic) (blocks []network) {
 	return blocks
 }
 
+var (
+	networksPath       = t.Path("pi_network")
+	securityGroupsPath = t.Path("pi_network.network_security_group_ids")
+)
+
+// describeInterfaces fills the gaps in an answer from the state. A block that no
+// longer matched its interface would be given a second one.
+func describeInterfaces(reported []*nic, stored []network) []network {
+	blocks := describeNetworks(reported)
+	for i, n := range blocks {
+		known, _ := lists.Find(stored, func(block network) bool {
+			return !block.isNew() && (block.MAC == n.MAC || n.MAC == "" && block.Address == n.Address)
+		})
+		blocks[i].MAC, blocks[i].Address = cmp.Or(n.MAC, known.MAC), cmp.Or(n.Address, known.Address)
+		blocks[i].Network, blocks[i].NetworkName = cmp.Or(n.Network, known.Network), cmp.Or(n.NetworkName, known.NetworkName)
+	}
+	return blocks
+}
+
+// noteUntoldInterfaces is for answers that cannot be true: every instance has an
+// interface, and a new one must not be tainted for a group that is left out.
+func (s *server) noteUntoldInterfaces(read *read) {
+	if len(s.live.Networks) == 0 {
+		read.NotReported(nil, networksPath)
+	}
+	for i, n := range s.interfaces(read.Stored, read.Stored.Networks) {
+		if read.During == engine.AfterCreate && n != nil && n.NetworkSecurityGroupIDs == nil && len(read.Stored.Networks[i].SecurityGroups) > 0 {
+			read.NotReported(nil, securityGroupsPath)
+		}
+	}
+}
+
+func removedInterfaces(old, updated *model) []network {
+	return slices.DeleteFunc(slices.Clone(old.Networks), func(block network) bool {
+		return block.isNew() || slices.ContainsFunc(updated.Networks, func(kept network) bool { return kept.MAC == block.MAC })
+	})
+}
+
+// warnOfRemovedInterfaces names them, as Terraform's listing pairs the blocks by position.
+func warnOfRemovedInterfaces(plan *plan) {
+	verb := "removes"
+	if plan.Unknown(networksPath) {
+		verb = "may remove"
+	}
+	for _, block := range removedInterfaces(plan.Old, plan.New) {
+		plan.Warn(fmt.Sprintf("the update %s the interface with MAC address %s", verb, block.MAC),
+			"Its connections end, and the guest does not configure a new interface by itself. A new one on the same network "+
+				"gets its network security group, unless the block names another. One on another network gets the default group.")
+	}
+}
+
 func (n network) request() *models.PVMInstanceAddNetwork {
 	return &models.PVMInstanceAddNetwork{NetworkID: &n.Network, IPAddress: n.Address, NetworkSecurityGroupIDs: n.SecurityGroups}
 }
 
 // isNew tells a block that the plan adds, whose MAC is still unknown.
 func (n network) isNew() bool { return n.MAC == "" }
+
+func (n network) isOnNetworkOf(live *nic) bool {
+	return n.Network == live.NetworkID || n.Network == live.NetworkName
+}
 
 // interfaces pairs each block with one of the server's interfaces, or with nil.
 // A block that names none takes any that is left on its network: one that an
@@ -56,8 +107,7 @@ func (s *server) interfaces(old *model, blocks []network) []*nic {
 	} {
 		for i, block := range blocks {
 			paired[i] = cmp.Or(paired[i], find(s.live.Networks, func(n *nic) bool {
-				onNetwork := block.Network == n.NetworkID || block.Network == n.NetworkName
-				return onNetwork && pairs(block, n) && !slices.Contains(paired, n)
+				return block.isOnNetworkOf(n) && pairs(block, n) && !slices.Contains(paired, n)
 			}))
 		}
 	}
@@ -69,19 +119,31 @@ func sendNetworks(ctx context.Context, update *update, s *server) error {
 	blocks := slices.DeleteFunc(slices.Clone(update.Old.Networks), network.isNew)
 	before := s.interfaces(update.Old, blocks)
 
-	for _, block := range update.New.Networks {
-		if block.isNew() {
-			blocks = append(blocks, block)
-			if err := s.plug(ctx, update, blocks); err != nil {
-				return err
-			}
-		}
-	}
+	var leaving []*nic
 	for i, n := range before {
 		if n != nil && !slices.ContainsFunc(update.New.Networks, func(kept network) bool { return kept.MAC == blocks[i].MAC }) {
-			if err := s.unplug(ctx, n); err != nil {
-				return err
-			}
+			leaving = append(leaving, n)
+		}
+	}
+
+	heirless := slices.Clone(leaving)
+	for _, block := range update.New.Networks {
+		if !block.isNew() {
+			continue
+		}
+		// A new address must not move the machine to the default group.
+		if i := slices.IndexFunc(heirless, block.isOnNetworkOf); i >= 0 && len(block.SecurityGroups) == 0 {
+			block.SecurityGroups = heirless[i].NetworkSecurityGroupIDs
+			heirless = slices.Delete(heirless, i, i+1)
+		}
+		blocks = append(blocks, block)
+		if err := s.plug(ctx, update, blocks); err != nil {
+			return err
+		}
+	}
+	for _, n := range leaving {
+		if err := s.unplug(ctx, n); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -94,11 +156,13 @@ func (s *server) plug(ctx context.Context, update *update, blocks []network) err
 		update.Warn("an existing interface is now managed", fmt.Sprintf("Interface %s of instance %s fits a new pi_network block, so none was added. "+
 			"Removing the block will remove that interface.", existing.MacAddress, s.id))
 	}
-	return s.ensure(ctx, "an interface on network "+blocks[last].Network, func() (bool, error) { return s.interfaces(update.Old, blocks)[last] != nil, nil }, func() error {
-		_, err := s.Instances.PcloudPvminstancesNetworksPost(&instances.PcloudPvminstancesNetworksPostParams{
-			Context: ctx, PvmInstanceID: s.id, Body: blocks[last].request(),
-		}, nil)
-		return err
+	return s.ensure(ctx, "a new interface", func() (bool, error) { return s.interfaces(update.Old, blocks)[last] != nil, nil }, func() error {
+		return claim{interfaces: blocks[last:]}.whenFree(ctx, s.Workspace, func() error {
+			_, err := s.Instances.PcloudPvminstancesNetworksPost(&instances.PcloudPvminstancesNetworksPostParams{
+				Context: ctx, PvmInstanceID: s.id, Body: blocks[last].request(),
+			}, nil)
+			return err
+		})
 	})
 }
 
@@ -113,53 +177,4 @@ func (s *server) unplug(ctx context.Context, n *nic) error {
 		}, nil)
 		return err
 	})
-}
-
-func sendSecurityGroups(ctx context.Context, update *update, s *server) error {
-	for i, n := range s.interfaces(update.Old, update.New.Networks) {
-		block := update.New.Networks[i]
-		unchanged := slices.ContainsFunc(update.Old.Networks, func(old network) bool {
-			return old.MAC == block.MAC && slices.Equal(old.SecurityGroups, block.SecurityGroups)
-		})
-		if n == nil || unchanged || len(block.SecurityGroups) == 0 {
-			continue
-		}
-		if err := s.regroup(ctx, n, block.SecurityGroups[0]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *server) regroup(ctx context.Context, n *nic, wanted string) error {
-	var current []string
-	return s.ensure(ctx, "the security group of interface "+n.MacAddress, func() (bool, error) {
-		current = values.From(s.findInterface(n.MacAddress)).NetworkSecurityGroupIDs
-		return slices.Contains(current, wanted), nil
-	}, func() error {
-		if len(current) > 0 {
-			return s.moveMember(ctx, n.NetworkInterfaceID, current[0], wanted)
-		}
-		_, err := s.SecurityGroups.V1NetworkSecurityGroupsMembersPost(&securitygroups.V1NetworkSecurityGroupsMembersPostParams{
-			Context: ctx, NetworkSecurityGroupID: wanted,
-			Body: &models.NetworkSecurityGroupAddMember{Target: &n.NetworkInterfaceID, Type: new("network-interface")},
-		}, nil)
-		return err
-	})
-}
-
-// moveMember never leaves the interface without a group.
-func (s *server) moveMember(ctx context.Context, interfaceID, from, to string) error {
-	group, err := s.SecurityGroups.V1NetworkSecurityGroupsIDGet(&securitygroups.V1NetworkSecurityGroupsIDGetParams{Context: ctx, NetworkSecurityGroupID: from}, nil)
-	if err != nil {
-		return err
-	}
-	member := find(ibm.WithoutNil(values.From(group.Payload).Members), func(m *models.NetworkSecurityGroupMember) bool { return values.From(m.Target) == interfaceID })
-	if member == nil {
-		return fmt.Errorf("network security group %s does not list interface %s", from, interfaceID)
-	}
-	_, err = s.SecurityGroups.V1NetworkSecurityGroupsMoveMemberPost(&securitygroups.V1NetworkSecurityGroupsMoveMemberPostParams{
-		Context: ctx, NetworkSecurityGroupID: from, Body: &models.NetworkSecurityGroupMoveMember{MemberID: member.ID, NetworkSecurityGroupID: &to},
-	}, nil)
-	return err
 }

@@ -5,20 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
 var (
-	workspacePath  = t.Path("pi_cloud_instance_id")
-	imagePath      = t.Path("pi_image_id")
-	serialPath     = t.Path("pi_virtual_serial_number.serial")
-	profilePath    = t.Path("pi_default_trusted_profile")
-	metadataPath   = t.Path("pi_metadata_service")
-	capacityPath   = t.Path("pi_license_repository_capacity")
-	sapProfilePath = t.Path(sapProfile)
+	workspacePath   = t.Path("pi_cloud_instance_id")
+	imagePath       = t.Path("pi_image_id")
+	serialPath      = t.Path("pi_virtual_serial_number.serial")
+	profilePath     = t.Path("pi_default_trusted_profile")
+	metadataPath    = t.Path("pi_metadata_service")
+	storagePoolPath = t.Path("pi_storage_pool")
+	capacityPath    = t.Path("pi_license_repository_capacity")
+	sapProfilePath  = t.Path(sapProfile)
 
 	licensePaths  = []engine.Path[model]{t.Path("pi_ibmi_css"), t.Path("pi_ibmi_pha"), t.Path("pi_ibmi_rds_users")}
 	affinityPaths = []engine.Path[model]{
@@ -34,39 +34,23 @@ func checkRunning(_ context.Context, plan *plan) error {
 	return nil
 }
 
-// checkCreate and checkUpdate refuse what the cloud would refuse or ignore. They
-// are no part of validation, because upstream let such configurations through and
+// checkCreate and checkUpdate refuse what the cloud would refuse, and warn of what it would ignore.
+// They are no part of validation, because upstream let such configurations through and
 // its state must plan nothing: only a create or a change that is at fault fails.
 func checkCreate(ctx context.Context, draft *draft) error {
 	all := func(...engine.Path[model]) bool { return true }
-	return errors.Join(checkReplicants(draft, all), checkProfile(draft, all), checkImage(ctx, draft, all), checkSAP(draft), checkAffinity(draft))
+	warnOfUnsent(draft)
+	return errors.Join(checkReplicants(draft, all), checkProfile(draft, all), checkImage(ctx, draft, all), checkAffinity(draft))
 }
 
 func checkUpdate(ctx context.Context, plan *plan) error {
+	warnOfRemovedInterfaces(plan)
 	draft := &plan.Draft
 	return errors.Join(checkReplicants(draft, plan.Changed), checkProfile(draft, plan.Changed), checkImage(ctx, draft, plan.Changed))
 }
 
 // sender reports whether the apply will send one of the arguments.
 type sender func(...engine.Path[model]) bool
-
-// checkReplacement looks for what would let the delete succeed and the create fail.
-func checkReplacement(ctx context.Context, plan *plan, causes []string) error {
-	if plan.Old.Serial != nil && !plan.Old.RetainSerial {
-		plan.Warn("the replacement releases serial number "+plan.Old.Serial.Serial, "The new instance cannot have it. "+
-			"To keep it reserved, set pi_retain_virtual_serial_number = true and apply that alone first: a delete goes by the stored value.")
-	}
-	// The plan keeps the stored spelling of an image, which another workspace may not know.
-	if plan.Unknown(workspacePath, imagePath) || plan.Changed(workspacePath) && !plan.Changed(imagePath) {
-		return nil
-	}
-	image, err := plan.Client.Workspace(plan.New.Workspace).Image(ctx, plan.New.Image)
-	if err == nil && image == nil {
-		err = fmt.Errorf("changing %s replaces the instance, but image %s does not exist, so the new one could not be created. "+
-			"Set pi_image_id to one that does; if this apply creates the image, refer to its id", strings.Join(causes, ", "), plan.New.Image)
-	}
-	return err
-}
 
 func checkReplicants(draft *draft, sends sender) error {
 	m := draft.New
@@ -95,66 +79,69 @@ func checkProfile(draft *draft, sends sender) error {
 // checkImage holds the arguments that only some images take against the image.
 func checkImage(ctx context.Context, draft *draft, sends sender) error {
 	m := draft.New
-	licenses := m.hasLicenses() && sends(licensePaths...)
-	capacity := m.RepositoryCapacity > 0 && sends(capacityPath)
+	licenses := m.hasLicenses() && m.SAPProfile == "" && sends(licensePaths...)
+	capacity := m.RepositoryCapacity > 0 && m.SAPProfile == "" && sends(capacityPath)
 	pool := m.StoragePool != "" && draft.Old == nil
 	if !licenses && !capacity && !pool || draft.Unknown(workspacePath, imagePath) {
 		return nil
 	}
 	image, err := draft.Client.Workspace(m.Workspace).Image(ctx, m.Image)
-	if image == nil || image.Specifications == nil {
-		return err
+	if err != nil {
+		// It is no error, so that it cannot hide one of the other checks.
+		draft.Warn("pi_image_id could not be looked up", "So the arguments that only some images take are left for the cloud to judge.")
 	}
-	switch kind := image.Specifications; {
+	switch kind := values.From(values.From(image).Specifications); {
+	case kind.OperatingSystem == "" || kind.ImageType == "":
 	case licenses && kind.OperatingSystem != "ibmi":
-		return fmt.Errorf("pi_ibmi_css, pi_ibmi_pha and pi_ibmi_rds_users are for IBM i, but image %s is %s; remove them", m.Image, kind.OperatingSystem)
+		return fmt.Errorf("pi_ibmi_css, pi_ibmi_pha and pi_ibmi_rds_users are for IBM i, but the image is %s; remove them", kind.OperatingSystem)
 	case capacity && kind.ImageType != "stock-vtl":
-		return fmt.Errorf("pi_license_repository_capacity is for virtual tape libraries, and image %s is none; remove it", m.Image)
+		return errors.New("pi_license_repository_capacity is for virtual tape libraries, and the image is none; remove it")
 	case pool && !isStock(image):
-		draft.Warn("pi_storage_pool has no effect", fmt.Sprintf("Image %s is a custom image, so the boot volume goes to the image's own pool.", m.Image))
+		draft.Warn("pi_storage_pool has no effect", "The image is a custom one, so the boot volume goes to the image's own pool.")
 	}
 	return nil
 }
 
-func checkSAP(draft *draft) error {
+// warnOfUnsent names the arguments that have no effect in their place.
+func warnOfUnsent(draft *draft) {
 	m := draft.New
-	if m.SAPProfile == "" {
-		if m.SAPDeploymentType != "" && !draft.Unknown(sapProfilePath) {
-			return errors.New("pi_sap_deployment_type needs pi_sap_profile_id; set that, or remove it")
-		}
-		return nil
-	}
-	var unsent []string
-	for name, set := range map[string]bool{
-		"pi_virtual_cores_assigned":      m.Cores > 0,
-		"pi_ibmi_css":                    m.CSS,
-		"pi_ibmi_pha":                    m.PHA,
-		"pi_ibmi_rds_users":              m.RDSUsers > 0,
-		"pi_license_repository_capacity": m.RepositoryCapacity > 0,
-		"pi_storage_connection":          m.StorageConnection != "",
-		"pi_deployment_type":             m.DeploymentType != "",
+	sap, plain := m.SAPProfile != "", m.SAPProfile == "" && !draft.Unknown(sapProfilePath)
+	policyIsNot := func(policy string) bool { return m.AffinityPolicy != policy && !draft.Unknown(affinityPaths...) }
+	const withSAP, needsTogether, needsApart = "an SAP create has no field for it", "pi_affinity_policy is not affinity", "pi_affinity_policy is not anti-affinity"
+	for _, argument := range []struct {
+		name   string
+		unsent bool
+		reason string
+	}{
+		{"pi_ibmi_css", sap && m.CSS, withSAP},
+		{"pi_ibmi_pha", sap && m.PHA, withSAP},
+		{"pi_ibmi_rds_users", sap && m.RDSUsers > 0, withSAP},
+		{"pi_license_repository_capacity", sap && m.RepositoryCapacity > 0, withSAP},
+		{"pi_virtual_cores_assigned", sap && m.Cores > 0, withSAP},
+		{"pi_storage_connection", sap && m.StorageConnection != "", withSAP},
+		{"pi_deployment_type", sap && m.DeploymentType != "", withSAP},
+		{"pi_sap_deployment_type", plain && m.SAPDeploymentType != "", "it needs pi_sap_profile_id"},
+		{"pi_affinity_instance", policyIsNot(together) && m.AffinityInstance != "", needsTogether},
+		{"pi_affinity_volume", policyIsNot(together) && m.AffinityVolume != "", needsTogether},
+		{"pi_anti_affinity_instances", policyIsNot(apart) && len(m.AntiAffinityInstances) > 0, needsApart},
+		{"pi_anti_affinity_volumes", policyIsNot(apart) && len(m.AntiAffinityVolumes) > 0, needsApart},
+		{"pi_affinity_policy", m.AffinityPolicy != "" && m.StoragePool != "", "the cloud ignores it beside pi_storage_pool"},
 	} {
-		if set {
-			unsent = append(unsent, name)
+		if argument.unsent {
+			draft.Warn(argument.name+" has no effect", "The create does without it, as "+argument.reason+".")
 		}
 	}
-	if slices.Sort(unsent); len(unsent) > 0 {
-		return fmt.Errorf("an instance with pi_sap_profile_id cannot be created with %s; remove that", strings.Join(unsent, ", "))
-	}
-	return nil
 }
 
 func checkAffinity(draft *draft) error {
 	m := draft.New
 	switch {
-	case draft.Unknown(affinityPaths...):
+	case draft.Unknown(affinityPaths...) || draft.Configured(storagePoolPath):
 		return nil
-	case (m.AffinityPolicy == together) != (m.AffinityInstance != "" || m.AffinityVolume != ""):
-		return errors.New(`pi_affinity_policy = "affinity" goes with pi_affinity_instance or pi_affinity_volume; set both or neither`)
-	case (m.AffinityPolicy == apart) != (len(m.AntiAffinityInstances)+len(m.AntiAffinityVolumes) > 0):
-		return errors.New(`pi_affinity_policy = "anti-affinity" goes with pi_anti_affinity_instances or pi_anti_affinity_volumes; set both or neither`)
-	case m.AffinityPolicy != "" && m.StoragePool != "":
-		return errors.New("the cloud ignores pi_affinity_policy when pi_storage_pool is set; remove one of them")
+	case m.AffinityPolicy == together && m.AffinityInstance == "" && m.AffinityVolume == "":
+		return errors.New(`pi_affinity_policy = "affinity" goes with pi_affinity_instance or pi_affinity_volume; set one, or remove the policy`)
+	case m.AffinityPolicy == apart && len(m.AntiAffinityInstances)+len(m.AntiAffinityVolumes) == 0:
+		return errors.New(`pi_affinity_policy = "anti-affinity" goes with pi_anti_affinity_instances or pi_anti_affinity_volumes; set one, or remove the policy`)
 	}
 	return nil
 }

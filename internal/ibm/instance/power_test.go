@@ -48,7 +48,7 @@ func TestPower_noStopThatThePlanDidNotShow(t *testing.T) {
 	s.Refresh()
 	edit(s, func(instance *ibmsim.Instance) { instance.Status = new("ACTIVE") })
 	s.NoRefresh = true
-	s.TryApply(capped).WantError("was started after the plan").WantWrites()
+	s.TryApply(capped).WantError("now stops the instance", "Plan again").WantWrites()
 }
 
 func TestPower_forceDisableDoesNotSpareAIX(t *testing.T) {
@@ -98,7 +98,7 @@ func TestPower_anInterruptedStopIsUndone(t *testing.T) {
 func TestPower_aLiveResizeThatEndsPartWayFails(t *testing.T) {
 	s := created(t, "")
 	edit(s, func(instance *ibmsim.Instance) { instance.MemoryCeiling = 12 })
-	s.TryApply("pi_memory = 16").WantError("pi_memory reached 12 GiB of 16")
+	s.TryApply("pi_memory = 16").WantError("pi_memory reached only 12 GiB")
 	s.State().Check(t, facts{"pi_memory": "12"})
 }
 

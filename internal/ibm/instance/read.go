@@ -3,7 +3,6 @@ package instance
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -32,21 +31,39 @@ func readInstance(ctx context.Context, read *read) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	first := servers[0]
-	m := first.describe(read.Stored)
-	if read.During == engine.InImport {
-		first.describeLaunch(m)
+	described := make([]*model, len(servers))
+	err = guard.Each(servers, func(s *server) (err error) {
+		described[slices.Index(servers, s)], err = s.describeFully(ctx, read)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	// A count that falls short of the configuration plans a replacement.
-	if _, ids := read.Stored.splitID(); read.During == engine.InImport || len(servers) < len(ids) {
+	m := described[0]
+	if _, ids := read.Stored.splitID(); read.During == engine.InImport || read.During == engine.AfterCreate || len(servers) < len(ids) {
 		m.Replicants = len(servers)
 	}
-	if read.During == engine.InRefresh {
-		warnOfReplicants(read, m, servers)
+	if read.Stored.replicated() && read.During != engine.InImport {
+		showReplicants(read, servers, described)
 	}
+	rememberAttached(read, servers)
+	return m, nil
+}
+
+// describeFully adds what takes further calls.
+func (s *server) describeFully(ctx context.Context, read *read) (*model, error) {
+	m := s.describe(read.Stored)
+	if read.During == engine.InImport || read.During == engine.AfterCreate {
+		s.describeLaunch(m)
+	}
+	// Until a refresh the state has auto-assign, and the number behind it is no outside change.
+	if read.During == engine.BeforeWrite && m.Serial != nil && values.From(read.Stored.Serial).Serial == autoAssign {
+		m.Serial.Serial = autoAssign
+	}
+	s.noteUntoldInterfaces(read)
 
 	reads := []func() error{
-		func() error { return first.describeVolumes(ctx, read, m) },
+		func() error { return s.describeVolumes(ctx, read, m) },
 		func() error { return describeTags(ctx, read, m.CRN, &m.Tags, tagsPath) },
 	}
 	for i, volume := range m.AllVPMEM {
@@ -55,8 +72,7 @@ func readInstance(ctx context.Context, read *read) (*model, error) {
 	return m, guard.All(reads...)
 }
 
-// describe lays the instance's own answer over the state. What cannot change,
-// and is missing from an answer, stays: a gap must not plan a replacement.
+// describe lays the instance's own answer over the state.
 func (s *server) describe(state *model) *model {
 	m, live := *state, s.live
 	m.Workspace, m.InstanceID, m.CRN = s.WorkspaceID, s.id, cmp.Or(string(live.Crn), m.CRN)
@@ -65,17 +81,17 @@ func (s *server) describe(state *model) *model {
 	m.OSType, m.OperatingSystem = values.From(live.OsType), live.OperatingSystem
 
 	cores := values.From(live.VirtualCores)
-	m.SystemType, m.ProcessorType = cmp.Or(live.SysType, m.SystemType), cmp.Or(values.From(live.ProcType), m.ProcessorType)
+	m.SystemType, m.ProcessorType = live.SysType, cmp.Or(values.From(live.ProcType), m.ProcessorType)
 	m.Memory, m.MinMemory, m.MaxMemory = cmp.Or(values.From(live.Memory), m.Memory), live.Minmem, live.Maxmem
 	m.Processors, m.MinProcessors, m.MaxProcessors = cmp.Or(values.From(live.Processors), m.Processors), live.Minproc, live.Maxproc
 	m.Cores, m.MinCores, m.MaxCores = values.From(cores.Assigned), cores.Min, cores.Max
 	m.ProcessorMode, m.EffectiveMode = live.PreferredProcessorCompatibilityMode, live.EffectiveProcessorCompatibilityMode
-	m.ProcessorPool, m.ProcessorPoolID = cmp.Or(live.SharedProcessorPool, m.ProcessorPool), cmp.Or(live.SharedProcessorPoolID, m.ProcessorPoolID)
-	m.SAPProfile = cmp.Or(values.From(values.From(live.SapProfile).ProfileID), m.SAPProfile)
+	m.ProcessorPool, m.ProcessorPoolID = live.SharedProcessorPool, cmp.Or(live.SharedProcessorPoolID, m.ProcessorPoolID)
+	m.SAPProfile = values.From(values.From(live.SapProfile).ProfileID)
 
 	m.Host, m.PlacementGroup, m.RemoteRestart = live.DedicatedHostID, groupID(values.From(live.PlacementGroup)), cmp.Or(live.AllowRemoteRestart, new(true))
 	m.PinPolicy, m.LivePinPolicy = cmp.Or(live.PinPolicy, "none"), live.PinPolicy
-	m.StoragePool, m.OnePool = cmp.Or(live.StoragePool, m.StoragePool), *cmp.Or(live.StoragePoolAffinity, new(true))
+	m.StoragePool, m.OnePool = live.StoragePool, *cmp.Or(live.StoragePoolAffinity, new(true))
 	m.StorageType = cmp.Or(m.StorageType, values.From(live.StorageType))
 	if m.StorageConnection != "" {
 		m.StorageConnection = cmp.Or(live.StorageConnection, m.StorageConnection)
@@ -86,13 +102,13 @@ func (s *server) describe(state *model) *model {
 	m.RepositoryCapacity, m.Serial = live.LicenseRepositoryCapacity, values.IfSet(s.serial())
 	m.Metadata = &metadataService{Enabled: values.From(values.From(live.MetadataService).Enabled)}
 	m.Profile = describeProfile(live.DefaultTrustedProfile, state)
-	m.Networks = describeNetworks(live.Networks)
+	m.Networks = describeInterfaces(live.Networks, state.Networks)
 	m.VPMEM, m.AllVPMEM = describeVPMEM(live.VpmemVolumes, state.AllVPMEM)
 	return &m
 }
 
-// describeLaunch adds what only an import takes from the cloud. It cannot
-// change, and the API spells it in its own way or leaves it out of lists.
+// describeLaunch adds what only an import and the check of a create take from the cloud.
+// It cannot change, and the API spells it in its own way or leaves it out of lists.
 func (s *server) describeLaunch(m *model) {
 	m.Image = values.From(s.live.ImageID)
 	if m.SAPProfile == "" {
@@ -123,24 +139,36 @@ func (s *server) describeVolumes(ctx context.Context, read *read, m *model) erro
 	if s.status() != running && s.status() != stopped {
 		return nil // A broken instance must still refresh, to be destroyed.
 	}
-	attached, tier := s.listedVolumes, bootTier(s.listedVolumes)
-	if tier == "" {
+	if bootTier(s.volumes) == "" {
 		var err error
-		attached, err = s.attachedVolumes(ctx)
-		if cloudapi.HasStatus(err, http.StatusForbidden) {
+		s.volumes, err = s.attachedVolumes(ctx)
+		if cloudapi.HasStatus(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented) {
 			read.NotReported(err, storageTypePath, volumesPath)
 			return nil
 		}
 		if err != nil {
 			return err
 		}
-		tier = bootTier(attached)
 	}
 	if m.DeploymentType != noStorage {
-		m.StorageType = cmp.Or(tier, m.StorageType)
+		m.StorageType = cmp.Or(bootTier(s.volumes), m.StorageType)
 	}
-	m.Volumes = slices.DeleteFunc(slices.Clone(m.Volumes), func(id string) bool { return findVolume(attached, id) == nil })
+	m.Volumes = slices.DeleteFunc(slices.Clone(m.Volumes), func(id string) bool { return findVolume(s.volumes, id) == nil })
 	return nil
+}
+
+func rememberAttached(read *read, servers []*server) {
+	var ids []string
+	for _, s := range servers {
+		if s.volumes == nil {
+			read.Remember(volumesKey, "")
+			return
+		}
+		for _, volume := range s.volumes {
+			ids = append(ids, values.From(volume.VolumeID))
+		}
+	}
+	rememberVolumes(read.Remember, ids)
 }
 
 // bootTier is "" if the volumes do not tell. The workspace's list does not mark
@@ -179,21 +207,4 @@ func describeTags(ctx context.Context, read *read, crn string, tags *[]string, p
 		read.NotReported(err, path)
 	}
 	return nil
-}
-
-// warnOfReplicants reports what a state that describes one instance cannot show.
-func warnOfReplicants(read *read, first *model, servers []*server) {
-	if _, ids := first.splitID(); first.Replicants > len(ids) {
-		read.Warn("some replicants are not managed", "The id names fewer instances than pi_replicants, so updates and deletes miss the others. "+
-			"Remove the resource from the state, and import it with the id of every replicant.")
-	}
-	traits := func(m *model) string {
-		return fmt.Sprintf("%v GiB, %v %s processors, pin policy %s and %d interfaces", m.Memory, m.Processors, m.ProcessorType, m.PinPolicy, len(m.Networks))
-	}
-	for _, s := range servers[1:] {
-		if own := traits(s.describe(read.Stored)); own != traits(first) {
-			read.Warn("replicant "+s.id+" differs from the first", fmt.Sprintf("It has %s, where the first has %s. "+
-				"The plan shows only the first. The next change of an argument reaches every replicant.", own, traits(first)))
-		}
-	}
 }

@@ -74,17 +74,66 @@ func TestReplicants_aPartialUpdateIsPlannedAgain(t *testing.T) {
 	s.Cloud.Inject(sim.Fault{Kind: sim.Denied, Operation: ibmsim.AddNetwork, Skip: 1})
 	s.TryApply(config).WantError("HTTP 403")
 	s.Cloud.LiftFaults()
-	s.Apply(config).WantWarning("differs from the first")
+	s.Apply(config).Want(acctest.Update)
 	wantOfEach(t, s, func(int) facts { return facts{"networks.#": "2", "memory": "8"} })
 }
 
-func TestReplicants_aMissingOneShowsInThePlan(t *testing.T) {
-	s := created(t, replicants)
-	s.Cloud.Remove(first(s.ID()))
-	s.Apply(replicants).Want(acctest.Replace)
-	if ids := s.Cloud.InstanceIDs(); len(ids) != 3 {
-		t.Errorf("the cloud has %v", ids)
+func TestReplicants_aMissingOneCostsNoOther(t *testing.T) {
+	for lost := range 3 {
+		t.Run(fmt.Sprint(lost), func(t *testing.T) {
+			s := created(t, replicants)
+			s.Cloud.Remove(members(s.ID())[lost])
+			s.TryApply(replicants).WantError("1 of the 3 replicants", "lower it to 2", "import").WantWrites()
+			s.Plan("pi_replicants = 4").Want(acctest.Replace)
+			s.Apply(replicants + set("pi_user_data", "#one")).Want(acctest.Replace)
+		})
 	}
+}
+
+func TestReplicants_anyThatStraysIsMended(t *testing.T) {
+	config := replicants + web + list("pi_volume_ids", ibmsim.DataVolume) + nic("private", inGroup(ibmsim.WebSecurityGroup)) + public
+	record := func(change func(*ibmsim.Instance)) func(*ibmsim.Cloud, string) {
+		return func(cloud *ibmsim.Cloud, id string) { cloud.Edit(id, change) }
+	}
+	for name, stray := range map[string]func(*ibmsim.Cloud, string){
+		"memory":     record(func(i *ibmsim.Instance) { i.Memory = new(8.0) }),
+		"far":        record(func(i *ibmsim.Instance) { i.Memory, i.Minmem, i.Maxmem = new(64.0), 8, 512 }),
+		"processors": record(func(i *ibmsim.Instance) { i.ProcType = new("capped") }),
+		"pin":        record(func(i *ibmsim.Instance) { i.PinPolicy = "hard" }),
+		"name":       record(func(i *ibmsim.Instance) { i.ServerName = new("other") }),
+		"interface":  record(func(i *ibmsim.Instance) { i.Networks = i.Networks[:1] }),
+		"group": record(func(i *ibmsim.Instance) {
+			i.Networks[0].NetworkSecurityGroupIDs = []string{ibmsim.DatabaseSecurityGroup}
+		}),
+		"volume": func(cloud *ibmsim.Cloud, id string) { cloud.Detach(id, ibmsim.DataVolume) },
+		"tags":   func(cloud *ibmsim.Cloud, id string) { cloud.SetTags(id, "other") },
+	} {
+		for _, index := range []int{0, 2} {
+			t.Run(fmt.Sprint(name, index), func(t *testing.T) {
+				s := start(t).Hurry()
+				s.Apply(config)
+				stray(s.Cloud, members(s.ID())[index])
+				s.Refresh() // A saved refresh must not hide it from the next.
+				s.Apply(config).Want(acctest.Update)
+				wantOfEach(t, s, func(number int) facts {
+					return facts{
+						"serverName": fmt.Sprint("test-", number), "memory": "4", "procType": "shared", "pinPolicy": "none", "status": "ACTIVE",
+						"networks.#": "2", "networks.0.networkSecurityGroupIDs.0": ibmsim.WebSecurityGroup,
+						"volumeIDs.1": ibmsim.DataVolume, "Tags.#": "1", "Tags.0": "web",
+					}
+				})
+			})
+		}
+	}
+}
+
+func TestReplicants_aResizeThatMissesTheFirstIsPlannedAgain(t *testing.T) {
+	config := replicants + "pi_memory = 8"
+	s := created(t, replicants)
+	s.Cloud.Inject(sim.Fault{Kind: sim.Denied, Operation: put, Skip: 2})
+	s.TryApply(config).WantError("HTTP 403")
+	s.Cloud.LiftFaults()
+	s.Apply(config).WantWrites(put)
 }
 
 func TestReplicants_theRestCanStay(t *testing.T) {

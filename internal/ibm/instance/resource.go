@@ -14,15 +14,16 @@ import (
 const instanceType = "ibm_pi_instance"
 
 type (
-	config     = engine.Config[model]
-	comparison = engine.Comparison[model, *ibm.Client]
-	draft      = engine.Draft[model, *ibm.Client]
-	plan       = engine.Plan[model, *ibm.Client]
-	change     = engine.Change[model]
-	create     = engine.Create[model, *ibm.Client]
-	update     = engine.Update[model, *ibm.Client]
-	read       = engine.Read[model, *ibm.Client]
-	deletion   = engine.Delete[model, *ibm.Client]
+	config      = engine.Config[model]
+	comparison  = engine.Comparison[model, *ibm.Client]
+	draft       = engine.Draft[model, *ibm.Client]
+	plan        = engine.Plan[model, *ibm.Client]
+	replacement = engine.Replacement[model, *ibm.Client]
+	change      = engine.Change[model]
+	create      = engine.Create[model, *ibm.Client]
+	update      = engine.Update[model, *ibm.Client]
+	read        = engine.Read[model, *ibm.Client]
+	deletion    = engine.Delete[model, *ibm.Client]
 )
 
 var t engine.Table[model, *ibm.Client]
@@ -53,6 +54,7 @@ var Resource = engine.Resource[model, *ibm.Client]{
 	PlanCreate:  checkCreate,
 	PlanUpdate:  checkUpdate,
 	PlanReplace: checkReplacement,
+	Deletes:     deletedParts,
 	Create:      createInstance,
 	Read:        readInstance,
 	Delete:      deleteInstance,

@@ -37,8 +37,8 @@ type server struct {
 	index int
 	// live is the last read, with no nil in its lists.
 	live *models.PVMInstance
-	// listedVolumes are the attached volumes, if the workspace's list gave them.
-	listedVolumes []*models.VolumeReference
+	// volumes are those attached, if a list has told of them.
+	volumes []*models.VolumeReference
 }
 
 func serversOf(c *ibm.Client, m *model) []*server {
@@ -69,11 +69,17 @@ func survivors(ctx context.Context, c *ibm.Client, m *model, fetch func(*server,
 // region or a hiccup, so the workspace's list must agree.
 func (s *server) read(ctx context.Context) error {
 	answer, err := s.Instances.PcloudPvminstancesGet(&instances.PcloudPvminstancesGetParams{Context: ctx, PvmInstanceID: s.id}, nil)
-	if !cloudapi.HasStatus(err, http.StatusNotFound) {
+	if !cloudapi.HasStatus(err, http.StatusNotFound, http.StatusGone) {
+		if cloudapi.HasStatus(err, http.StatusForbidden) && s.IsDeleted(ctx) {
+			return engine.ErrGone
+		}
 		return cmp.Or(err, s.accept(values.From(answer).Payload))
 	}
 	all, err := s.List(ctx)
 	if refusal, ok := errors.AsType[*cloudapi.Error](err); ok && refusal.Status < http.StatusInternalServerError {
+		if refusal.Status == http.StatusGone || s.IsDeleted(ctx) {
+			return engine.ErrGone
+		}
 		refusal.Remedy = fmt.Sprintf("Check that workspace %s is in zone %s of account %s, that the region is that zone's, and that these "+
 			"credentials may list its instances. If the workspace was deleted, forget the instance with `terraform state rm`.", s.WorkspaceID, s.Zone, s.Account)
 	}
@@ -121,14 +127,18 @@ func (s *server) refresh(ctx context.Context, state *model) error {
 	if !ok || fallsShort(item.Instance, state) {
 		return s.read(ctx)
 	}
-	s.listedVolumes = item.Volumes
+	s.volumes = item.Volumes
 	return s.acceptListed(item.Instance)
 }
 
 // fallsShort reports whether a list is silent on a part that the instance is
 // known to have. Taken for drift, that could plan a stop on every run.
 func fallsShort(listed *models.PVMInstanceReference, state *model) bool {
-	return len(listed.Networks) == 0 || listed.Health == nil ||
+	return len(listed.Networks) == 0 || listed.Health == nil || listed.SysType == "" ||
+		slices.ContainsFunc(listed.Networks, func(n *nic) bool { return values.From(n).NetworkID == "" }) ||
+		listed.StoragePool == "" && state.StoragePool != "" ||
+		listed.SharedProcessorPool == "" && state.ProcessorPool != "" ||
+		listed.SapProfile == nil && state.SAPProfile != "" ||
 		listed.VirtualSerialNumber == nil && state.Serial != nil ||
 		len(listed.VpmemVolumes) == 0 && len(state.AllVPMEM) > 0 ||
 		listed.MetadataService == nil && values.From(state.Metadata).Enabled ||

@@ -66,7 +66,7 @@ func (s *server) await(ctx context.Context, goal string, check func() (pending s
 		stale = true
 		switch status := s.status(); {
 		case status == failed:
-			return "", fmt.Errorf("the status is ERROR: %s", cmp.Or(values.From(s.live.Fault).Message, "the cloud gives no reason"))
+			return "", fmt.Errorf("the status is ERROR: %w", cloudapi.Report(cmp.Or(values.From(s.live.Fault).Message, "the cloud gives no reason")))
 		case status != running && status != stopped:
 			return fmt.Sprintf("the status is %q", status), nil
 		case s.live.TaskState != "":
@@ -96,6 +96,7 @@ func onEach(send func(context.Context, *update, *server) error) func(context.Con
 		if err != nil {
 			return err
 		}
+		rememberWanted(update)
 		if err := guard.Each(servers[1:], func(s *server) error { return send(ctx, update, s) }); err != nil {
 			return err
 		}

@@ -53,9 +53,8 @@ func sizeBody(update *update) models.PVMInstanceUpdate {
 		ProcType:     values.ZeroIfSame(old.ProcessorType, m.ProcessorType),
 		SapProfileID: values.ZeroIfSame(old.SAPProfile, m.SAPProfile),
 	}
-	// Cores follow the processors unless they are sent along. Those that are not
-	// configured are then unknown.
-	if m.Cores > 0 && update.Changed(coresPath, processorsPath, processorTypePath) {
+	// Cores follow the processors unless they are sent along, which some workspaces refuse.
+	if update.Sets(coresPath) && m.Cores > 0 && update.Changed(coresPath, processorsPath, processorTypePath) {
 		body.VirtualCores = &models.VirtualCores{Assigned: &m.Cores}
 	}
 	return body
@@ -66,7 +65,7 @@ func sendSize(ctx context.Context, update *update, s *server) error {
 	return s.ensure(ctx, "the new size", func() (bool, error) {
 		live := s.describe(&model{})
 		if !arrived(body.Memory, live.Memory) && live.Memory != before {
-			return false, fmt.Errorf("pi_memory reached %v GiB of %v; stop the instance and apply again", live.Memory, body.Memory)
+			return false, fmt.Errorf("pi_memory reached only %v GiB; stop the instance and apply again", live.Memory)
 		}
 		return arrived(body.Memory, live.Memory) && arrived(body.Processors, live.Processors) &&
 			arrived(body.ProcType, live.ProcessorType) && arrived(body.SapProfileID, live.SAPProfile) &&

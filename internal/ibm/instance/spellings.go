@@ -2,6 +2,7 @@ package instance
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -71,6 +72,9 @@ func isNetworkID(ctx context.Context, c *comparison) (bool, error) {
 		return false, nil
 	}
 	live, err := spellings(ctx, c)
+	if err == nil && (len(live.Networks) == 0 || slices.ContainsFunc(live.Networks, func(n *nic) bool { return n.NetworkID == "" || n.NetworkName == "" })) {
+		return false, engine.CannotTell("The state has the network's name, and the cloud does not report its id.")
+	}
 	return slices.ContainsFunc(values.From(live).Networks, func(nic *models.PVMInstanceNetwork) bool {
 		return nic.NetworkName == actual.NetworkName && nic.NetworkID == wanted.Network
 	}), err
@@ -87,6 +91,9 @@ func isProcessorPoolName(ctx context.Context, c *comparison) (bool, error) {
 		return false, nil
 	}
 	live, err := spellings(ctx, c)
+	if err == nil && live.SharedProcessorPool == "" {
+		return false, engine.CannotTell("The state has the pool's id, and the cloud does not report its name.")
+	}
 	return values.From(live).SharedProcessorPool == wanted, err
 }
 
@@ -96,29 +103,44 @@ func spellings(ctx context.Context, c *comparison) (*models.PVMInstance, error) 
 	return c.Client.Spellings.Get(ctx, c.Actual.ID, func(ctx context.Context) (*models.PVMInstance, error) {
 		found, err := survivors(ctx, c.Client, c.Actual, (*server).read)
 		if err != nil {
-			return nil, err
+			return nil, engine.CannotTell(fmt.Sprintf("The instance could not be read for the id or the name that the state lacks: %v.", err))
 		}
 		return found[0].live, nil
 	})
 }
 
+// Upstream and an import store the image that the cloud reports, which may be the
+// stock image behind the configured copy. Only our create stores the configured one.
+const imageKey, imageAsConfigured = "image", "as configured"
+
 // sameImage goes by the name too, which a workspace's copy of a stock image keeps.
 func sameImage(ctx context.Context, c *comparison) (bool, error) {
 	w, stored, wanted := c.Client.Workspace(c.Actual.Workspace), c.Actual.Image, c.Wanted.Image
-	old, err := w.Image(ctx, stored)
-	if err != nil {
-		return false, err
-	}
+	old, oldErr := w.Image(ctx, stored)
 	updated, err := w.Image(ctx, wanted)
-	if err == nil && old == nil && updated == nil {
-		// A replacement would delete the instance and then fail to create one.
-		err = fmt.Errorf("neither image %s nor image %s exists, so they cannot be compared; name an image that does, or the first again", stored, wanted)
-	}
 	a, b := values.From(old), values.From(updated)
-	return slices.ContainsFunc([]string{stored, values.From(a.ImageID), values.From(a.Name)}, func(name string) bool {
+	same := slices.ContainsFunc([]string{stored, values.From(a.ImageID), values.From(a.Name)}, func(name string) bool {
 		return name != "" && slices.Contains([]string{wanted, values.From(b.ImageID), values.From(b.Name)}, name)
-	}), err
+	})
+	err = cmp.Or(oldErr, err)
+	edited := c.Remembered(imageKey) == imageAsConfigured
+	switch told := err == nil && a.Name != nil && a.ImageID != nil; {
+	case same || told:
+		return same, nil
+	case c.During != engine.InPlan:
+		return true, nil
+	case edited && (err == nil && old == nil || uuid.MatchString(stored) && uuid.MatchString(wanted)):
+		return false, nil
+	case err != nil:
+		return false, engine.CannotTell(fmt.Sprintf("The image in the state could not be compared with the configured one: %v. %s", err, ifNewImage))
+	}
+	return false, engine.CannotTell("The cloud no longer has the image in the state, so it cannot be compared with the configured one. " + ifNewImage)
 }
+
+const ifNewImage = "If that is another image, apply with -replace."
+
+// hasSAPProfile holds for the arguments that an SAP instance does without.
+func hasSAPProfile(c *comparison) bool { return c.Actual.SAPProfile != "" && c.Wanted.SAPProfile != "" }
 
 func hasNoBootPool(c *comparison) bool {
 	return c.Actual.DeploymentType == noStorage && c.Actual.StoragePool == ""
@@ -128,7 +150,10 @@ func hasNoBootPool(c *comparison) bool {
 // pool that the instance is in already.
 func imageDecidesPool(ctx context.Context, c *comparison) (bool, error) {
 	image, err := c.Client.Workspace(c.Actual.Workspace).Image(ctx, c.Actual.Image)
-	return !isStock(image), err
+	if err != nil {
+		return false, engine.CannotTell(fmt.Sprintf("Whether the image decides the pool could not be looked up: %v.", err))
+	}
+	return !isStock(image), nil
 }
 
 func isStock(image *models.Image) bool {

@@ -34,13 +34,9 @@ func poolAffinityBecomes(onePool bool) func(context.Context, *update, *server) e
 		if update.New.OnePool != onePool {
 			return nil
 		}
-		return s.setPoolAffinity(ctx, onePool)
+		return s.putUntil(ctx, "the storage pool affinity", models.PVMInstanceUpdate{StoragePoolAffinity: &onePool},
+			func(live *model) bool { return live.OnePool == onePool })
 	}
-}
-
-func (s *server) setPoolAffinity(ctx context.Context, onePool bool) error {
-	return s.putUntil(ctx, "the storage pool affinity", models.PVMInstanceUpdate{StoragePoolAffinity: &onePool},
-		func(live *model) bool { return live.OnePool == onePool })
 }
 
 func findVolume(attached []*models.VolumeReference, id string) *models.VolumeReference {
@@ -80,8 +76,10 @@ func (s *server) attach(ctx context.Context, id string) error {
 		attached, err := s.attachedVolumes(ctx)
 		return values.From(values.From(findVolume(attached, id)).State) == "in-use", err
 	}, func() error {
-		_, err := s.Volumes.PcloudPvminstancesVolumesPost(&volumes.PcloudPvminstancesVolumesPostParams{Context: ctx, PvmInstanceID: s.id, VolumeID: id}, nil)
-		return err
+		return claim{volumes: []string{id}}.whenFree(ctx, s.Workspace, func() error {
+			_, err := s.Volumes.PcloudPvminstancesVolumesPost(&volumes.PcloudPvminstancesVolumesPostParams{Context: ctx, PvmInstanceID: s.id, VolumeID: id}, nil)
+			return err
+		})
 	})
 }
 

@@ -11,11 +11,11 @@ var generalRows = t.Rows(
 	t.String("pi_cloud_instance_id", "The id of the workspace.").
 		Required().Valid(validID).SameText(strings.EqualFold).Replaces(),
 	t.String("pi_instance_name", "The name, which must be unique in the workspace. Each replicant has its number added.").
-		Required().Valid(notEmpty).SameAfterLookup(sameName).Updates(reconfigure),
+		Required().Valid(notEmpty).SameAfterLookup(sameName, "pi_replication_scheme").Updates(reconfigure),
 	t.String("pi_image_id", "The id or the name of the image to boot.").
-		Required().Valid(validName).SameAfterLookup(sameImage).Replaces().HiddenUpstream(),
+		Required().Valid(validName).SameAfterLookup(sameImage).MustExist(imageExists).Replaces().HiddenUpstream(),
 	t.String("pi_key_pair_name", "The name of the SSH key to install.").
-		Optional().NeverReturned().Replaces().HiddenUpstream(),
+		Optional().MustExist(keyPairExists).NeverReturned().Replaces().HiddenUpstream(),
 	t.String("pi_user_data", "Data for cloud-init, of at most 63 KiB. Valid base64 is sent as it is, and other text is encoded.").
 		Optional().Valid(validUserData).SameText(sameUserData).NeverReturned().Replaces(),
 	t.String("pi_virtual_optical_device", "Attaches the optical device that carries the cloud-init data. Removing the argument detaches it.").
@@ -25,7 +25,7 @@ var generalRows = t.Rows(
 	t.String("pi_health_status", "The health that is good enough after a create or a start. `WARNING` does not wait for the guest's management link.").
 		Optional().Default(healthy).OneOf(healthy, linkDown).StateOnly(),
 	t.Strings("pi_user_tags", "User tags. Their case does not matter.").AsSet().
-		Optional().Computed().ClearedBy(engine.EmptyValue).MaxItems(ibm.MostTags).Valid(validTag).
+		Optional().Computed().ClearedBy(engine.EmptyValue).Shared().MaxItems(ibm.MostTags).Valid(validTag).
 		SameText(strings.EqualFold).SameIf(onlyEnvironmentTagsGo).Updates(changeTags),
 
 	t.Block("pi_metadata_service", "The instance metadata service.",
@@ -50,7 +50,7 @@ const sapProfile = "pi_sap_profile_id"
 
 var sizeRows = t.Rows(
 	t.String("pi_sys_type", "The type of host, such as `s922` or `e1080`.").
-		Optional().Computed().RequiredUnless(sapProfile).SameText(strings.EqualFold).Replaces().HiddenUpstream(),
+		Optional().Computed().RequiredUnless(sapProfile).SameText(strings.EqualFold).MustExist(systemTypeExists).Replaces().HiddenUpstream(),
 	t.Number("pi_memory", "Memory in GiB.").
 		Optional().Computed().AtLeast(2).RequiredUnless(sapProfile).ConflictsWith(sapProfile).
 		ChangesWith(sapProfile).ChangesIf(carvesSAPMemory).Updates(resize),
@@ -64,26 +64,28 @@ var sizeRows = t.Rows(
 	t.String("pi_preferred_processor_compatibility_mode", "The processor mode to run in from the next start.").
 		Optional().Computed().OneOf("", "default", "POWER7", "POWER8", "POWER9", "POWER9_Base", "POWER10", "POWER11").Updates(reconfigure),
 	t.String("pi_shared_processor_pool", "The id or the name of the shared processor pool to run in.").
-		Optional().ConflictsWith(sapProfile).SameIf(isProcessorPoolID).SameAfterLookup(isProcessorPoolName).Replaces(),
+		Optional().ConflictsWith(sapProfile).SameIf(isProcessorPoolID).SameAfterLookup(isProcessorPoolName).MustExist(processorPoolExists).Replaces(),
 	t.String(sapProfile, "The SAP profile that sets the memory and the processors, such as `ush1-4x128`.").
-		Optional().Valid(validSAPProfile).Updates(changeProcessors).ReplacesIf("it is added or removed", addsOrRemovesSAP),
+		Optional().Valid(validSAPProfile).MustExist(sapProfileExists).Updates(changeProcessors).ReplacesIf("it is added or removed", addsOrRemovesSAP),
 	t.String("pi_sap_deployment_type", "A special kind of SAP deployment.").
 		Optional().NeverReturned().Replaces(),
 )
 
 var placementRows = t.Rows(
 	t.Block("pi_deployment_target", "The dedicated host or host group to run on.",
-		t.String("id", "The id of the host or the host group.").Required().Replaces().HiddenUpstream(),
-		t.String("type", "What the id names.").Required().OneOf("host", "hostGroup").Replaces().HiddenUpstream(),
+		t.String("id", "The id of the host or the host group.").Required().MustExist(targetExists).NeverReturned().Replaces().HiddenUpstream(),
+		t.String("type", "What the id names.").Required().OneOf("host", "hostGroup").NeverReturned().Replaces().HiddenUpstream(),
 	).AsSet().Optional().AlsoRequires("pi_sys_type").NeverReturned().Replaces().HiddenUpstream(),
 	t.String("pi_placement_group_id", "The id of the placement group to be in.").
-		Optional().Valid(validID).SameIf(samePlacementGroup).Updates(changePlacement),
+		Optional().Valid(validID).SameIf(samePlacementGroup).MustExist(placementGroupExists).Updates(changePlacement),
 	t.String("pi_pin_policy", "How firmly the instance is tied to its host.").
 		Optional().Default("none").OneOf("none", "soft", "hard").Updates(reconfigure).HiddenUpstream(),
 	t.Bool("pi_allow_remote_restart", "Whether the instance restarts on another host when its own fails.").
 		Optional().Computed().Updates(reconfigure),
 	t.Number("pi_replicants", "How many instances to create. Updates reach them all, and the attributes describe the first.").
-		Optional().Default(1).AtLeast(1).Replaces(),
+		Optional().Default(1).AtLeast(1).StateOnly().
+		ReplacesIf("it asks for another number than was created", asksForANewCount).
+		RefusedIf("it only makes up for a replicant that was deleted from outside", refuseMissingReplicants),
 	t.String("pi_replication_policy", "Whether replicants share a host.").
 		Optional().Default("none").OneOf(together, apart, "none").NeverReturned().Replaces(),
 	t.String("pi_replication_scheme", "Where a replicant's number goes in its name.").
@@ -92,9 +94,10 @@ var placementRows = t.Rows(
 
 var storageRows = t.Rows(
 	t.String("pi_storage_type", "The tier of the boot volume, such as `tier1`.").
-		Optional().Computed().Updates(changeTier).ReplacesIf("`pi_deployment_type` is `VMNoStorage`", hasNoStorage, "pi_deployment_type").HiddenUpstream(),
+		Optional().Computed().MustExist(tierExists).Updates(changeTier).
+		ReplacesIf("`pi_deployment_type` is `VMNoStorage`", hasNoStorage, "pi_deployment_type").HiddenUpstream(),
 	t.String("pi_storage_pool", "The pool of the boot volume. It counts for stock images only: a custom image stays in its own pool.").
-		Optional().Computed().SameIf(hasNoBootPool).SameAfterLookup(imageDecidesPool).Replaces().HiddenUpstream(),
+		Optional().Computed().SameIf(hasNoBootPool).SameAfterLookup(imageDecidesPool).MustExist(storagePoolExists).Replaces().HiddenUpstream(),
 	t.Bool("pi_storage_pool_affinity", "Whether all attached volumes must be in one pool.").
 		Optional().Default(true).Updates(allowMixedPools, requireOnePool),
 	t.String("pi_storage_connection", "How volumes are connected.").
@@ -102,19 +105,19 @@ var storageRows = t.Rows(
 	t.String("pi_affinity_policy", "Chooses the boot volume's pool by other instances or volumes, in place of `pi_storage_pool`.").
 		Optional().OneOf("", together, apart).NeverReturned().Replaces().HiddenUpstream(),
 	t.String("pi_affinity_instance", "The id or the name of the instance whose pool to share.").
-		Optional().ConflictsWith("pi_affinity_volume").NeverReturned().Replaces().HiddenUpstream(),
+		Optional().ConflictsWith("pi_affinity_volume").MustExist(instanceExists).NeverReturned().Replaces().HiddenUpstream(),
 	t.String("pi_affinity_volume", "The id or the name of the volume whose pool to share.").
-		Optional().NeverReturned().Replaces().HiddenUpstream(),
+		Optional().MustExist(volumeExists).NeverReturned().Replaces().HiddenUpstream(),
 	t.Strings("pi_anti_affinity_instances", "The ids or the names of the instances whose pools to avoid.").
-		Optional().AnyOrder().ConflictsWith("pi_anti_affinity_volumes").NeverReturned().Replaces().HiddenUpstream(),
+		Optional().AnyOrder().ConflictsWith("pi_anti_affinity_volumes").MustExist(instanceExists).NeverReturned().Replaces().HiddenUpstream(),
 	t.Strings("pi_anti_affinity_volumes", "The ids or the names of the volumes whose pools to avoid.").
-		Optional().AnyOrder().NeverReturned().Replaces().HiddenUpstream(),
+		Optional().AnyOrder().MustExist(volumeExists).NeverReturned().Replaces().HiddenUpstream(),
 	t.Bool("pi_boot_volume_replication_enabled", "Whether the boot volume is replicated to another site.").
 		Optional().NeverReturned().Replaces(),
 	t.Strings("pi_replication_sites", "The sites to replicate the boot volume to.").AsSet().
 		Optional().Checked(checkReplicationSites, "pi_boot_volume_replication_enabled").NeverReturned().Replaces(),
-	t.Strings("pi_volume_ids", "The ids of data volumes to attach. Volumes that others attach are left alone, and none is ever deleted.").AsSet().
-		Optional().Valid(validID).TrackedOnly().Updates(changeVolumes).HiddenUpstream(),
+	t.Strings("pi_volume_ids", "The ids of data volumes to attach. Volumes that others attach are left alone.").AsSet().
+		Optional().Valid(validID).MustExist(volumeIDExists).TrackedOnly().Updates(changeVolumes).HiddenUpstream(),
 
 	t.Blocks("pi_vpmem_volumes", "A volume of persistent memory. Volumes that others add are left alone.",
 		t.String("name", "The name. A new name with the same size renames the volume.").Required().Valid(validVPMEMName).Updates(changeVPMEM),
@@ -126,11 +129,12 @@ var storageRows = t.Rows(
 var networkRows = t.Rows(
 	t.Blocks("pi_network", "A network interface. Interfaces that others attach are left alone.",
 		t.String("network_id", "The id or the name of the network. Another network means a new interface.").
-			Required().Valid(notEmpty).SameIf(isNetworkName).SameAfterLookup(isNetworkID).Updates(changeNetworks),
+			Required().Valid(notEmpty).SameIf(isNetworkName).SameAfterLookup(isNetworkID).MustExist(networkExists).Updates(changeNetworks),
 		t.String("ip_address", "The address. Another address means a new interface.").
 			Optional().Computed().Valid(validAddress).Updates(changeNetworks),
 		t.Strings("network_security_group_ids", "The id of the interface's network security group.").AsSet().
-			Optional().Computed().MaxItems(1).Valid(validID).Updates(changeSecurityGroups).HiddenUpstream(),
+			Optional().Computed().MaxItems(1).Valid(validID).WarnsOnRemoval().Protective(lacksItsGroup).MustExist(securityGroupExists).
+			Updates(changeSecurityGroups).HiddenUpstream(),
 		t.Strings("network_security_groups_href", "Links to the interface's network security groups.").Computed().ChangesWith("network_security_group_ids"),
 		t.String("network_name", "The network's name.").Computed(),
 		t.String("network_interface_id", "The interface's id.").Computed(),
@@ -144,13 +148,13 @@ const whileStopped = "the instance is stopped"
 
 var licenseRows = t.Rows(
 	t.Bool("pi_ibmi_css", "Whether to license IBM i Cloud Storage Solutions.").
-		Optional().Updates(changeLicenses).RefusedIf(whileStopped, checkRunning),
+		Optional().SameIf(hasSAPProfile, sapProfile).Updates(changeLicenses).RefusedIf(whileStopped, checkRunning),
 	t.Bool("pi_ibmi_pha", "Whether to license IBM i PowerHA.").
-		Optional().Updates(changeLicenses).RefusedIf(whileStopped, checkRunning),
+		Optional().SameIf(hasSAPProfile, sapProfile).Updates(changeLicenses).RefusedIf(whileStopped, checkRunning),
 	t.Number("pi_ibmi_rds_users", "How many users to license IBM i Rational Development Studio for.").
-		Optional().AtLeast(0).Updates(changeLicenses).RefusedIf(whileStopped, checkRunning),
+		Optional().AtLeast(0).SameIf(hasSAPProfile, sapProfile).Updates(changeLicenses).RefusedIf(whileStopped, checkRunning),
 	t.Number("pi_license_repository_capacity", "The licensed capacity of a virtual tape library, in TiB.").
-		Optional().Computed().AtLeast(0).Updates(reconfigure),
+		Optional().Computed().AtLeast(0).SameIf(hasSAPProfile, sapProfile).Updates(reconfigure),
 
 	t.Block("pi_virtual_serial_number", "The virtual serial number.",
 		t.String("serial", "A reserved serial number, or `auto-assign`, which any assigned one satisfies.").
@@ -160,7 +164,7 @@ var licenseRows = t.Rows(
 			Optional().Computed().OneOf("", "P05", "P10", "P20", "P30").ChangesWith("serial").Updates(changeSerial),
 	).Optional().ConflictsWith(sapProfile).Updates(changeSerial, describeSerial),
 	t.Bool("pi_retain_virtual_serial_number", "Keeps the serial number reserved when it is removed or the instance is deleted.").
-		Optional().Default(false).StateOnly(),
+		Optional().Default(false).StateOnly().ObeyedByDelete(serialThatADeleteLoses),
 )
 
 // sizes are the arguments that can move the range of a live resize.

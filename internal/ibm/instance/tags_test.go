@@ -1,11 +1,13 @@
 package instance_test
 
 import (
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/acctest"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/ibmsim"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
 )
 
 var web = list("pi_user_tags", "web")
@@ -33,10 +35,15 @@ func TestTags_aFailedReadKeepsThem(t *testing.T) {
 }
 
 func TestTags_thoseThatACreateDropsAreAttached(t *testing.T) {
-	s := start(t)
-	dropped := rewriting(ibmsim.ListTags, `{"name":"web"}`, "")
-	dropped.Times = 1
-	s.Cloud.Inject(dropped)
+	s := start(t).Hurry()
+	var attached atomic.Bool
+	s.Cloud.Inject(sim.Fault{Operation: ibmsim.AttachTags, Before: func() { attached.Store(true) }})
+	s.Cloud.Inject(sim.Fault{Operation: ibmsim.ListTags, Rewrite: func(response sim.Response) sim.Response {
+		if attached.Load() {
+			return response
+		}
+		return rewriting("", `{"name":"web"}`, "").Rewrite(response)
+	}})
 	s.Apply(web).WantWrites(ibmsim.CreateInstance, ibmsim.AttachTags)
 }
 

@@ -117,7 +117,7 @@ func TestAdoption_theAPIsSpellingsAreNoChange(t *testing.T) {
 		instance.SharedProcessorPool, instance.SharedProcessorPoolID = "batch", ibmsim.BatchProcessorPool
 		instance.VirtualSerialNumber = &models.GetServerVirtualSerialNumber{Serial: new("VS00042"), Description: new(""), SoftwareTier: "P10"}
 	})
-	wantEmptyPlans(s, set("pi_image_id", "RHEL9-SP2")+nic("public")+nic("private")+serial("auto-assign")+
+	wantEmptyPlans(s, set("pi_image_id", "RHEL9-SP2")+nic("private")+nic("public")+serial("auto-assign")+
 		set("pi_shared_processor_pool", ibmsim.BatchProcessorPool)+set("pi_user_data", "")+"pi_volume_ids = []")
 }
 
@@ -129,7 +129,7 @@ func TestAdoption_hiddenDifferencesShowWithAWarning(t *testing.T) {
 		cloud  facts
 	}{
 		"image":     {nil, set("pi_image_id", ibmsim.SLESImage), acctest.Replace, facts{"imageID": ibmsim.SLESImage}},
-		"interface": {nil, private, acctest.Update, facts{"networks.#": "1"}},
+		"interface": {nil, private + public + backup, acctest.Update, facts{"networks.#": "3"}},
 		"volume":    {nil, list("pi_volume_ids", ibmsim.DataVolume), acctest.Update, facts{"volumeIDs.1": ibmsim.DataVolume}},
 		"pool":      {nil, set("pi_storage_pool", ibmsim.OtherPool), acctest.Replace, facts{"storagePool": ibmsim.OtherPool}},
 		"key pair":  {nil, set("pi_key_pair_name", ""), acctest.Replace, facts{"Launch.keyPairName": ""}},
@@ -150,7 +150,7 @@ func TestAdoption_anImageThatIsGoneStopsOnlyAReplacement(t *testing.T) {
 	const deleted = "1ccccccc-0000-4000-8000-0000000000ff"
 	s := adopted(t, func(attributes map[string]any) { attributes["pi_image_id"] = deleted })
 	wantEmptyPlans(s, set("pi_image_id", deleted))
-	s.TryApply(set("pi_image_id", deleted)+set("pi_user_data", "#one")).WantError("pi_user_data", deleted, "does not exist").WantWrites()
+	s.TryApply(set("pi_image_id", deleted)+set("pi_user_data", "#one")).WantError("pi_image_id", missing).WantWrites()
 }
 
 func TestAdoption_whatUpstreamDroppedPlansNothing(t *testing.T) {
@@ -160,7 +160,8 @@ func TestAdoption_whatUpstreamDroppedPlansNothing(t *testing.T) {
 
 func TestAdoption_anImageThatIsGoneIsNotReplaced(t *testing.T) {
 	s := adopted(t, func(attributes map[string]any) { attributes["pi_image_id"] = "1ccccccc-0000-4000-8000-0000000000ff" })
-	s.Plan(set("pi_image_id", "golden")).WantError("pi_image_id", "neither image")
+	s.Plan(set("pi_image_id", "golden")).Want(acctest.NoChange).WantWarning("pi_image_id", "no longer has the image", "-replace")
+	s.Plan(set("pi_image_id", ibmsim.RHELImage)).Want(acctest.NoChange).WantWarning("no longer has the image")
 }
 
 func TestAdoption_replicants(t *testing.T) {
@@ -191,7 +192,7 @@ func TestImport_plansNothing(t *testing.T) {
 		"SAP":        sap(ibmsim.SmallSAPProfile) + vpmem("hana", 16),
 		"replicants": replicants,
 		"no storage": set("pi_image_id", "AIX-EMPTY") + set("pi_deployment_type", "VMNoStorage"),
-		"rich": ibmi + nic("public") + nic("private", inGroup(ibmsim.WebSecurityGroup)) + serial("auto-assign") + vpmem("a", 1) + vpmem("b", 2) +
+		"rich": ibmi + nic("private", inGroup(ibmsim.WebSecurityGroup)) + nic("public") + serial("auto-assign") + vpmem("a", 1) +
 			metadataOn + profile(`name = "one"`) + list("pi_user_tags", "Web") + set("pi_storage_connection", "vSCSI") +
 			set("pi_shared_processor_pool", ibmsim.BatchProcessorPool) + set("pi_placement_group_id", ibmsim.PlacementGroup) + "pi_ibmi_rds_users = 2",
 	} {
@@ -201,6 +202,13 @@ func TestImport_plansNothing(t *testing.T) {
 			s.Plan(config).Want(acctest.NoChange).WantNoWarning()
 		})
 	}
+}
+
+func TestImport_anotherOrderReachesOnlyTheState(t *testing.T) {
+	config := public + private + vpmem("a", 1) + vpmem("b", 2)
+	s := created(t, config)
+	s.Import(s.ID())
+	s.Apply(config).Want(acctest.StateOnly).WantNoWarning()
 }
 
 func TestImport_recordsWhatTheCloudDoesNotReturn(t *testing.T) {

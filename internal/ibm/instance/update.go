@@ -11,6 +11,7 @@ import (
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 )
 
 const putInstance = "pcloud.pvminstances.put"
@@ -73,11 +74,12 @@ func sendOpticalDevice(ctx context.Context, update *update, s *server) error {
 // setOpticalDevice has nothing to read back, so the answer must do.
 func (s *server) setOpticalDevice(ctx context.Context, action string) error {
 	body := models.PVMInstanceUpdate{CloudInitialization: &models.CloudInitialization{VirtualOpticalDevice: action}}
-	accepted := false
-	return s.ensure(ctx, "the optical device", func() (bool, error) { return accepted, nil }, func() error {
-		err := s.put(ctx, body)
-		accepted = err == nil
-		return err
+	request := write{retries: s.Retries, send: func() error { return s.put(ctx, body) }}
+	return wait.Until(ctx, "the optical device of instance "+s.id, func(context.Context) (string, error) {
+		if pending, err := request.attempt(); !request.accepted {
+			return pending, err
+		}
+		return wait.Done, nil
 	})
 }
 

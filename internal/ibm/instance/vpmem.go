@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	vpmem "github.com/IBM-Cloud/power-go-client/power/client/p_cloud_v_p_mem_volumes"
 	"github.com/IBM-Cloud/power-go-client/power/models"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 )
@@ -86,7 +88,7 @@ func (s *server) hasVPMEM(volume vpmemVolume) bool {
 }
 
 func (s *server) renameVPMEM(ctx context.Context, from, to string) error {
-	return s.ensure(ctx, "the new name of vPMEM volume "+from, func() (bool, error) { return s.findVPMEM(from) == nil, nil }, func() error {
+	return s.ensure(ctx, "the new name of a vPMEM volume", func() (bool, error) { return s.findVPMEM(from) == nil, nil }, func() error {
 		_, err := s.VPMEM.PcloudPvminstancesVpmemVolumesPut(&vpmem.PcloudPvminstancesVpmemVolumesPutParams{
 			Context: ctx, PvmInstanceID: s.id, VpmemVolumeID: values.From(s.findVPMEM(from).UUID), Body: &models.VPMemVolumeUpdate{Name: &to},
 		}, nil)
@@ -95,7 +97,7 @@ func (s *server) renameVPMEM(ctx context.Context, from, to string) error {
 }
 
 func (s *server) deleteVPMEM(ctx context.Context, volume vpmemVolume) error {
-	return s.ensure(ctx, "the deletion of vPMEM volume "+volume.Name, func() (bool, error) { return !s.hasVPMEM(volume), nil }, func() error {
+	return s.ensure(ctx, "the deletion of a vPMEM volume", func() (bool, error) { return !s.hasVPMEM(volume), nil }, func() error {
 		_, err := s.VPMEM.PcloudPvminstancesVpmemVolumesDelete(&vpmem.PcloudPvminstancesVpmemVolumesDeleteParams{
 			Context: ctx, PvmInstanceID: s.id, VpmemVolumeID: values.From(s.findVPMEM(volume.Name).UUID),
 		}, nil)
@@ -104,7 +106,7 @@ func (s *server) deleteVPMEM(ctx context.Context, volume vpmemVolume) error {
 }
 
 func (s *server) addVPMEM(ctx context.Context, volume vpmemVolume) error {
-	goal := "vPMEM volume " + volume.Name
+	const goal = "a new vPMEM volume"
 	err := s.ensure(ctx, goal, func() (bool, error) { return s.hasVPMEM(volume), nil }, func() error {
 		_, err := s.VPMEM.PcloudPvminstancesVpmemVolumesPost(&vpmem.PcloudPvminstancesVpmemVolumesPostParams{
 			Context: ctx, PvmInstanceID: s.id, Body: &models.VPMemVolumeAttach{VpmemVolumes: []*models.VPMemVolumeCreate{volume.request()}},
@@ -119,7 +121,7 @@ func (s *server) addVPMEM(ctx context.Context, volume vpmemVolume) error {
 		case "active":
 			return wait.Done, nil
 		case "error":
-			return "", fmt.Errorf("the volume failed: %s (%s)", live.Reason, live.ErrorCode)
+			return "", fmt.Errorf("the volume failed: %w (%s)", cloudapi.Report(live.Reason), live.ErrorCode)
 		default:
 			return fmt.Sprintf("its status is %q", values.From(live.Status)), nil
 		}
@@ -130,7 +132,8 @@ func (v vpmemVolume) request() *models.VPMemVolumeCreate {
 	return &models.VPMemVolumeCreate{Name: &v.Name, Size: &v.Size}
 }
 
-// describeVPMEM carries the tags over, for the tag read to compare.
+// describeVPMEM carries the tags over, for the tag read to compare. A name or a
+// size that an answer leaves out stays too: a new one would delete the volume.
 func describeVPMEM(reported []*models.VPMemVolumeReference, stored []vpmemDetails) (blocks []vpmemVolume, all []vpmemDetails) {
 	for _, volume := range reported {
 		details := vpmemDetails{
@@ -145,7 +148,7 @@ func describeVPMEM(reported []*models.VPMemVolumeReference, stored []vpmemDetail
 			details.Updated = volume.UpdatedDate.String()
 		}
 		if i := slices.IndexFunc(stored, func(known vpmemDetails) bool { return known.ID == details.ID }); i >= 0 {
-			details.Tags = stored[i].Tags
+			details.Tags, details.Name, details.Size = stored[i].Tags, cmp.Or(details.Name, stored[i].Name), cmp.Or(details.Size, stored[i].Size)
 		}
 		blocks, all = append(blocks, vpmemVolume{Name: details.Name, Size: int64(details.Size), ID: details.ID}), append(all, details)
 	}

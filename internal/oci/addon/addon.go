@@ -39,6 +39,9 @@ type addonError struct {
 }
 
 type (
+	draftPhase  = engine.Draft[addon, *oci.Client]
+	planPhase   = engine.Plan[addon, *oci.Client]
+	replacement = engine.Replacement[addon, *oci.Client]
 	createPhase = engine.Create[addon, *oci.Client]
 	readPhase   = engine.Read[addon, *oci.Client]
 	updatePhase = engine.Update[addon, *oci.Client]
@@ -61,15 +64,17 @@ var Resource = engine.Resource[addon, *oci.Client]{
 	Description: "An add-on of an enhanced Kubernetes Engine cluster.",
 	Rows: t.Rows(
 		t.String("id", "`clusters/{cluster_id}/addons/{addon_name}`.").Computed(),
-		t.String("cluster_id", "The OCID of the cluster.").Required().Valid(validClusterID).Replaces(),
-		t.String("addon_name", "The add-on, such as `ClusterAutoscaler`.").Required().Valid(validAddonName).Replaces(),
-		t.String("version", "The version to pin. If unset, the add-on updates automatically.").Optional().Updates(edit).HiddenUpstream(),
+		t.String("cluster_id", "The OCID of the cluster.").Required().Valid(validClusterID).MustExist(clusterExists).Replaces(),
+		t.String("addon_name", "The add-on, such as `ClusterAutoscaler`.").Required().Valid(validAddonName).MustExist(nameIsOffered).Replaces(),
+		t.String("version", "The version to pin. If unset, the add-on updates automatically.").
+			Optional().MustExist(versionIsOffered).Updates(edit).HiddenUpstream(),
 		t.Blocks("configurations", "A setting of the add-on. A key that no block names is removed.",
 			t.String("key", "The setting's name.").Required().Valid(oci.Matching(`(?s).+`, "is empty; name a setting")).Updates(edit),
 			t.String("value", "The setting's value. If unset, it is empty.").Optional().Updates(edit).HiddenUpstream(),
 		).Optional().KeyedBy("key").Updates(edit).HiddenUpstream(),
 		t.Bool("override_existing", "Whether a create takes over an add-on that is already installed.").Optional().Default(false).StateOnly(),
-		t.Bool("remove_addon_resources_on_delete", "Whether a destroy also deletes the add-on's Kubernetes objects.").Required().StateOnly(),
+		t.Bool("remove_addon_resources_on_delete", "Whether a destroy also deletes the add-on's Kubernetes objects.").
+			Required().ObeyedByDelete(losesObjects).StateOnly(),
 		t.String("current_installed_version", "The version that runs now.").Computed().ChangesWith(engine.AnyWrite),
 		t.String("state", "The lifecycle state, such as `ACTIVE` or `NEEDS_ATTENTION`.").Computed().ChangesWith(engine.AnyWrite),
 		t.String("time_created", "When the add-on was installed.").Computed(),
@@ -84,10 +89,13 @@ var Resource = engine.Resource[addon, *oci.Client]{
 	Scope: func(_ context.Context, c *oci.Client, a *addon) (*oci.Client, error) {
 		return c, c.CheckRegion(a.ClusterID)
 	},
-	Create:  installAddon,
-	Read:    readAddon,
-	Delete:  disableAddon,
-	ParseID: parseID,
+	PlanCreate:     planInstall,
+	PlanReplace:    planReplacement,
+	DestroyWarning: essentialWarning,
+	Create:         installAddon,
+	Read:           readAddon,
+	Delete:         disableAddon,
+	ParseID:        parseID,
 }
 
 func (a *addon) id() string { return "clusters/" + a.ClusterID + "/addons/" + a.Name }

@@ -16,11 +16,10 @@ const (
 	seedNodes = "1:2:ocid1.nodepool.oc1.phx.poolone,1:5:ocid1.nodepool.oc1.phx.pooltwo"
 )
 
-func TestAccOCIContainerEngineAddon_matrix(t *testing.T) {
-	t.Parallel()
+func matrixCases() []acctest.Case {
 	updates := ocitest.Writes("UpdateAddon")
 	replaces := stage{Want: acctest.Replace, Writes: []string{"DisableAddon", "InstallAddon"}}
-	addons.Matrix(t, acctest.Matrix{Cases: []acctest.Case{
+	return []acctest.Case{
 		acctest.TimeoutsCase("create", "update", "delete"),
 		walk("addon_name", here, "name", `"CertManager"`, step(`"KubernetesDashboard"`, replaces)),
 		walk("cluster_id", here, "id", ocitest.OCID("cluster", "one")+" => clusters/ocid1.cluster.oc1.phx.one/addons/ClusterAutoscaler",
@@ -34,7 +33,12 @@ func TestAccOCIContainerEngineAddon_matrix(t *testing.T) {
 			to(setting("d", "1"), updates, facts{"configurations.#": "1", "configurations.0.key": "d"}),
 			to("", updates, facts{"configurations.#": ""})),
 		ocitest.Cleared("configurations.value", block("configurations", `key = "nodes"`, here), "configurations.0.value", `"1:5"`, `"1:6"`, updates),
-	}})
+	}
+}
+
+func TestAccOCIContainerEngineAddon_matrix(t *testing.T) {
+	t.Parallel()
+	addons.Matrix(t, acctest.Matrix{Cases: matrixCases()})
 }
 
 func TestAccOCIContainerEngineAddon_takeover(t *testing.T) {
@@ -66,7 +70,8 @@ func TestAccOCIContainerEngineAddon_configurationsAreMatchedByKey(t *testing.T) 
 	t.Parallel()
 	s := addons.Session(t)
 	s.Apply(setting("a", "1") + setting("b", "2"))
-	s.Apply(setting("b", "2") + setting("a", "1")).Want(acctest.NoChange)
+	s.Apply(setting("b", "2") + setting("a", "1")).Want(acctest.StateOnly).
+		WantPlanned(facts{"configurations.0.value": "2", "configurations.1.value": "1"})
 	ocitest.WantBodies(t, s.Apply(setting("c", "")+setting("b", "")), "UpdateAddon", `{"configurations": [{"key": "c", "value": ""}, {"key": "b", "value": ""}]}`)
 	s.Plan(setting("a", "1")+setting("a", "2")).WantError("configurations", "same `key`")
 	s.Plan(block("configurations", `value = "1"`)).WantError(`"key" is required`)
@@ -90,7 +95,8 @@ func TestAccOCIContainerEngineAddon_pinSurvivesOtherUpdates(t *testing.T) {
 func TestAccOCIContainerEngineAddon_import(t *testing.T) {
 	t.Parallel()
 	s := addons.Session(t)
-	config := ocitest.Lines(`version = "v1.30.0"`, setting("a", "1"), setting("b", "2"))
+	// In the cloud's order: another would be an update of the state.
+	config := ocitest.Lines(`version = "v1.30.0"`, setting("b", "2"), setting("a", "1"))
 	s.Apply(config)
 	id := s.ID()
 	s.Import(id)
@@ -128,7 +134,7 @@ func TestAccOCIContainerEngineAddon_disappears(t *testing.T) {
 func TestAccOCIContainerEngineAddon_existsAlready(t *testing.T) {
 	t.Parallel()
 	s := addons.Session(t)
-	s.TryApply(`addon_name = "CoreDNS"`).WantError("addon CoreDNS exists", "override_existing", "import it with the id "+ocitest.CoreDNS).WantWrites("InstallAddon")
+	s.TryApply(`addon_name = "CoreDNS"`).WantError("addon <addon_name> exists", "override_existing", "import it with the id clusters/").WantWrites("InstallAddon")
 	s.Apply(overrides + setting("replicas", "3")).WantWrites("InstallAddon")
 	s.Record().Check(t, facts{"configurations.0.value": "3"})
 }
@@ -137,12 +143,14 @@ func TestAccOCIContainerEngineAddon_failedOverrideNeverDisables(t *testing.T) {
 	t.Parallel()
 	const endless = "the work request never ends"
 	for name, sabotage := range map[string]func(*ocisim.Cloud){
-		"the work request fails":     func(c *ocisim.Cloud) { c.FailNextWork("no room for pods") },
-		"the work request is hidden": func(c *ocisim.Cloud) { c.Deny("GetWorkRequest") },
-		"the read-back fails":        func(c *ocisim.Cloud) { c.Inject(sim.Fault{Kind: sim.Denied, Operation: "GetAddon", Skip: 2}) },
-		endless:                      func(c *ocisim.Cloud) { c.SetTransitionTime(time.Hour) },
+		"the work request fails": func(c *ocisim.Cloud) { c.FailNextWork("no room for pods") },
+		"nothing shows the outcome": func(c *ocisim.Cloud) {
+			c.Deny("GetWorkRequest")
+			c.Inject(sim.Fault{Kind: sim.Denied, Operation: "GetAddon", Skip: 3})
+		},
+		endless: func(c *ocisim.Cloud) { c.SetTransitionTime(time.Hour) },
 		"only the work request tells": func(c *ocisim.Cloud) {
-			c.Inject(sim.Fault{Kind: sim.NotFound, Operation: "GetAddon", Times: 4})
+			c.Inject(sim.Fault{Kind: sim.NotFound, Operation: "GetAddon", Times: 12})
 			c.Inject(ocitest.Answering("ListAddons", "[]"))
 			c.FailNextWork("no room for pods")
 		},

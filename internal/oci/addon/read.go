@@ -3,11 +3,13 @@ package addon
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
 	oke "github.com/oracle/oci-go-sdk/v65/containerengine"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/oci"
@@ -21,10 +23,7 @@ func readAddon(ctx context.Context, read *readPhase) (*addon, error) {
 	found := &addon{
 		ID: read.Stored.ID, ClusterID: read.Stored.ClusterID, Name: read.Stored.Name,
 		Version: values.From(live.Version), InstalledVersion: values.From(live.CurrentInstalledVersion),
-		State: string(live.LifecycleState), TimeCreated: oci.Timestamp(live.TimeCreated),
-	}
-	for _, entry := range live.Configurations {
-		found.Configurations = append(found.Configurations, configuration{values.From(entry.Key), values.From(entry.Value)})
+		State: string(live.LifecycleState), TimeCreated: oci.Timestamp(live.TimeCreated), Configurations: configurationsOf(live.Addon),
 	}
 	if problem := live.AddonError; problem != nil {
 		found.Errors = []addonError{{values.From(problem.Code), values.From(problem.Message), values.From(problem.Status)}}
@@ -32,18 +31,42 @@ func readAddon(ctx context.Context, read *readPhase) (*addon, error) {
 	return found, nil
 }
 
-// findAddon returns the add-on, or ErrGone once the cluster's list confirms that.
-func findAddon(ctx context.Context, c *oci.Client, a *addon) (oke.Addon, error) {
+func configurationsOf(live oke.Addon) (all []configuration) {
+	for _, entry := range live.Configurations {
+		all = append(all, configuration{values.From(entry.Key), values.From(entry.Value)})
+	}
+	return all
+}
+
+// findAddon returns the add-on, or ErrGone once its cluster confirms that.
+func findAddon(ctx context.Context, c *oci.Client, a *addon) (oke.GetAddonResponse, error) {
 	got, err := c.GetAddon(ctx, oke.GetAddonRequest{ClusterId: &a.ClusterID, AddonName: &a.Name})
 	switch {
-	case oci.IsNotFound(err):
-		err = confirmGone(ctx, c, a, err)
-	case err == nil && got.LifecycleState == oke.AddonLifecycleStateDeleted:
+	case err != nil:
+		err = goneOr(ctx, c, a, err)
+	case got.LifecycleState == oke.AddonLifecycleStateDeleted:
 		err = engine.ErrGone
-	case err == nil && got.Name == nil:
+	case got.Name == nil:
 		err = errors.New("GetAddon: the answer holds no add-on")
 	}
-	return got.Addon, err
+	return got, err
+}
+
+// goneOr turns the refusal of a call into ErrGone, if the cluster's list lacks the
+// add-on or the cluster says that it is deleted.
+func goneOr(ctx context.Context, c *oci.Client, a *addon, refusal error) error {
+	if !cloudapi.HasStatus(refusal, http.StatusNotFound, http.StatusBadRequest, http.StatusConflict) {
+		return refusal
+	}
+	if oci.IsNotFound(refusal) {
+		if refusal = confirmGone(ctx, c, a, refusal); errors.Is(refusal, engine.ErrGone) {
+			return refusal
+		}
+	}
+	if cluster, err := c.GetCluster(ctx, oke.GetClusterRequest{ClusterId: &a.ClusterID}); err == nil && cluster.LifecycleState == oke.ClusterLifecycleStateDeleted {
+		return engine.ErrGone
+	}
+	return refusal
 }
 
 func confirmGone(ctx context.Context, c *oci.Client, a *addon, notFound error) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	oke "github.com/oracle/oci-go-sdk/v65/containerengine"
 
@@ -30,41 +31,61 @@ func installAddon(ctx context.Context, create *createPhase) error {
 		ClusterId: &wanted.ClusterID, OpcRetryToken: oci.RetryToken(),
 		InstallAddonDetails: oke.InstallAddonDetails{
 			AddonName: &wanted.Name, Version: values.IfSet(wanted.Version),
-			Configurations: wanted.configurations(), IsOverrideExisting: values.IfSet(wanted.OverrideExisting),
+			Configurations: toSend(wanted.Configurations), IsOverrideExisting: values.IfSet(wanted.OverrideExisting),
 		},
 	})
 	if refusal, ok := errors.AsType[*cloudapi.Error](err); ok && refusal.Status == http.StatusConflict && strings.Contains(refusal.Message, "exists") {
-		refusal.Remedy = "Set override_existing = true to take the add-on over, or import it with the id " + wanted.id() + "."
+		refusal.Remedy = "Set override_existing = true to take the add-on over, or import it with the id clusters/{cluster_id}/addons/{addon_name}."
 	}
 	if err != nil {
-		return fmt.Errorf("installing %s: %w", wanted.id(), err)
+		return err
 	}
 
 	wanted.ID = wanted.id()
-	if err := c.AwaitAddonWork(ctx, accepted.OpcWorkRequestId, func(work oke.WorkRequest) {
+	err = c.AwaitAddonWork(ctx, accepted.OpcWorkRequestId, func(work oke.WorkRequest) {
 		if work.OperationType == oke.WorkRequestOperationTypeUpdateAddon {
 			create.TookOver()
 		}
-	}); err != nil {
+	})
+	// Either the work request or the add-on itself can show that the install is done.
+	switch {
+	case oci.IsWithheld(err):
+		awaitArrival(ctx, c, wanted)
+		return awaitAddon(ctx, c, wanted, create.WarnOf)
+	case err != nil:
 		return err
 	}
-	return awaitAddon(ctx, c, wanted, create.Warn)
+	if err = awaitAddon(ctx, c, wanted, create.WarnOf); errors.As(err, new(unreadable)) {
+		return nil // The engine's read-back warns of it.
+	}
+	return err
 }
 
 func updateAddon(ctx context.Context, update *updatePhase) error {
-	wanted := update.New
-	accepted, err := update.Client.UpdateAddon(ctx, oke.UpdateAddonRequest{
-		ClusterId: &wanted.ClusterID, AddonName: &wanted.Name,
-		// An update without a version unpins, so the version goes with every one.
-		UpdateAddonDetails: oke.UpdateAddonDetails{Version: values.IfSet(wanted.Version), Configurations: wanted.configurations()},
-	})
-	if err != nil {
+	c, old, wanted := update.Client, update.Old, update.New
+	var accepted oke.UpdateAddonResponse
+	if err := oci.RetryIfModified(ctx, func(ctx context.Context) error {
+		live, err := findAddon(ctx, c, wanted)
+		if err != nil {
+			return err
+		}
+		accepted, err = c.UpdateAddon(ctx, oke.UpdateAddonRequest{
+			ClusterId: &wanted.ClusterID, AddonName: &wanted.Name, IfMatch: live.Etag,
+			UpdateAddonDetails: oke.UpdateAddonDetails{
+				// An update without a version unpins, so the version goes with every one.
+				Version: values.IfSet(oci.Merged(old.Version, wanted.Version, values.From(live.Version))),
+				Configurations: toSend(oci.MergedList(old.Configurations, wanted.Configurations, configurationsOf(live.Addon),
+					func(entry configuration) string { return entry.Key })),
+			},
+		})
+		return err
+	}); err != nil {
 		return err
 	}
-	if err := update.Client.AwaitAddonWork(ctx, accepted.OpcWorkRequestId, func(oke.WorkRequest) {}); err != nil {
+	if err := c.AwaitAddonWork(ctx, accepted.OpcWorkRequestId, func(oke.WorkRequest) {}); err != nil {
 		return err
 	}
-	return awaitAddon(ctx, update.Client, wanted, update.Warn)
+	return awaitAddon(ctx, c, wanted, update.WarnOf)
 }
 
 func disableAddon(ctx context.Context, del *deletePhase) error {
@@ -72,42 +93,55 @@ func disableAddon(ctx context.Context, del *deletePhase) error {
 	accepted, err := del.Client.DisableAddon(ctx, oke.DisableAddonRequest{
 		ClusterId: &stored.ClusterID, AddonName: &stored.Name, IsRemoveExistingAddOn: &stored.RemoveResources,
 	})
-	if oci.IsNotFound(err) {
-		return confirmGone(ctx, del.Client, stored, err)
-	}
 	if err != nil {
-		return err
+		return goneOr(ctx, del.Client, stored, err)
 	}
 	return del.Client.AwaitAddonWork(ctx, accepted.OpcWorkRequestId, func(oke.WorkRequest) {})
 }
 
+// unreadable marks a read that failed, which says nothing of the add-on's health.
+type unreadable struct{ error }
+
+func (u unreadable) Unwrap() error { return u.error }
+
+// awaitArrival gives an install whose work request is unreadable the time to show.
+// The next read reports whatever is still wrong.
+func awaitArrival(ctx context.Context, c *oci.Client, a *addon) {
+	_ = wait.AtMost(ctx, 2*time.Minute, "the add-on to appear", func(ctx context.Context) (string, error) {
+		if _, err := findAddon(ctx, c, a); errors.Is(err, engine.ErrGone) || oci.IsNotFound(err) {
+			return "it is not there yet", nil
+		}
+		return wait.Done, nil
+	})
+}
+
 // awaitAddon waits for the add-on to come to rest, and warns if it needs attention.
-func awaitAddon(ctx context.Context, c *oci.Client, a *addon, warn func(summary, detail string)) error {
+func awaitAddon(ctx context.Context, c *oci.Client, a *addon, warn func(summary string, cause error)) error {
 	return wait.Until(ctx, "the add-on to be active", func(ctx context.Context) (string, error) {
 		live, err := findAddon(ctx, c, a)
 		if err != nil {
-			return "", err
+			return "", unreadable{err}
 		}
 		state, problem := string(live.LifecycleState), values.From(live.AddonError)
-		reason := fmt.Sprintf("its state is %q: %s (%s)", state, values.From(problem.Message), values.From(problem.Code))
+		reason := fmt.Errorf("its state is %q: %w (%s)", state, cloudapi.Report(values.From(problem.Message)), values.From(problem.Code))
 		switch state {
 		case "CREATING", "UPDATING":
 			return "its state is " + state, nil
 		case "NEEDS_ATTENTION":
-			warn("the add-on needs attention", "The change was made, but "+reason+".")
+			warn("the add-on needs attention", fmt.Errorf("the change was made, but %w", reason))
 			return wait.Done, nil
 		case "ACTIVE":
 			return wait.Done, nil
 		default:
-			return "", errors.New(reason)
+			return "", reason
 		}
 	})
 }
 
-// configurations is never nil, so that an empty list is sent.
-func (a *addon) configurations() []oke.AddonConfiguration {
-	sent := make([]oke.AddonConfiguration, len(a.Configurations))
-	for i, entry := range a.Configurations {
+// toSend is never nil, so that an empty list is sent.
+func toSend(entries []configuration) []oke.AddonConfiguration {
+	sent := make([]oke.AddonConfiguration, len(entries))
+	for i, entry := range entries {
 		sent[i] = oke.AddonConfiguration{Key: &entry.Key, Value: &entry.Value}
 	}
 	return sent

@@ -69,7 +69,7 @@ func TestAccOCICoreInstance_randomEdits(t *testing.T) {
 				spelled("Instance.lifecycleState", "STOPPED", `state = "STOPPED"`, `state = "Stopped"`),
 			}},
 			{Name: "tags", Effect: acctest.Update, Values: []acctest.Value{
-				spelled("Instance.definedTags.Operations.Team", "a", `defined_tags = { "Operations.Team" = "a" }`, `defined_tags = { "operations.TEAM" = "a" }`),
+				spelled("Instance.definedTags.Operations.Team", "a", `defined_tags = { "operations.TEAM" = "a" }`),
 				spelled("Instance.definedTags.Operations.Team", "", "defined_tags = {}"),
 			}, Drift: drifting(func(m ocisim.Machine) { m.Instance.Defined["Operations"] = map[string]string{"Team": "drift"} })},
 			{Name: "json", Effect: acctest.Update, Values: []acctest.Value{

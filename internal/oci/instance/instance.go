@@ -92,6 +92,7 @@ type (
 	comparison  = engine.Comparison[instance, *oci.Client]
 	draftPhase  = engine.Draft[instance, *oci.Client]
 	planPhase   = engine.Plan[instance, *oci.Client]
+	replacement = engine.Replacement[instance, *oci.Client]
 	change      = engine.Change[instance]
 	createPhase = engine.Create[instance, *oci.Client]
 	readPhase   = engine.Read[instance, *oci.Client]
@@ -114,7 +115,7 @@ var (
 	readdress    = t.Step("changing the public IP", sendPublicIP, "ListPrivateIps", "CreatePublicIp", "GetPublicIpByIpAddress", "DeletePublicIp")
 	editVNIC     = t.Step("updating the VNIC", sendVNIC, "UpdateVnic")
 	stop         = t.Step("stopping the instance", sendStop, "InstanceAction").
-			DisruptsIf("cuts the instance's power without a shutdown", "the new value is `STOPPED`", mayStop)
+			DisruptsIf("shuts the instance down", "the new value is `STOPPED`", mayStop)
 )
 
 // Resource is oci_core_instance.
@@ -122,7 +123,7 @@ var Resource = engine.Resource[instance, *oci.Client]{
 	Type:        resourceType,
 	Description: "A Compute instance, with its boot volume and its primary VNIC.",
 	Rows: slices.Concat(
-		instanceRows(), tagRows(editInstance, secure), metadataRows(), shapeRows(), platformRows(),
+		instanceRows(), tagRows(editInstance, secure, func(i *instance) tags { return i.tags }), metadataRows(), shapeRows(), platformRows(),
 		sourceRows(), volumeRows(), vnicRows(), placementRows(), optionRows(),
 	),
 	Steps:              []*instanceStep{start, move, resizeDisk, rekeyDisk, reconfigure, reserve, editInstance, secure, readdress, editVNIC, stop},
@@ -135,6 +136,7 @@ var Resource = engine.Resource[instance, *oci.Client]{
 	PlanCreate:  planLaunch,
 	PlanUpdate:  planUpdate,
 	PlanReplace: planReplacement,
+	Deletes:     deletedDisks,
 	Create:      launchInstance,
 	Read:        readInstance,
 	Delete:      terminateInstance,
@@ -145,19 +147,21 @@ func instanceRows() []instanceRow {
 	return t.Rows(
 		t.String("id", "The instance's OCID.").Computed(),
 		t.String("availability_domain", "The availability domain, such as `Uocm:PHX-AD-1`, in any case.").
-			Required().SameText(strings.EqualFold).Replaces(),
+			Required().SameText(strings.EqualFold).MustExist(anyName).Replaces(),
 		t.String("fault_domain", "The fault domain, such as `FAULT-DOMAIN-1`, in any case.").
 			Optional().Computed().SameText(strings.EqualFold).ChangesWith("dedicated_vm_host_id").Updates(reconfigure),
-		t.String("compartment_id", "The compartment. A move leaves the boot volume and the VNIC where they are.").Required().Updates(move),
+		t.String("compartment_id", "The compartment. A move leaves the boot volume and the VNIC where they are.").
+			Required().MustExist(compartmentExists).Updates(move),
 		t.String("display_name", "The name in the console.").Optional().Computed().MaxLength(longestName).Updates(editInstance),
 		t.String("state", "Whether the instance runs. A new one does unless this is `STOPPED`.").
 			Optional().Computed().SameText(strings.EqualFold).OneOf("", running, stopped).SameIf(isOnItsWayUp).Updates(start, stop),
 
 		t.Bool("async", "Whether a create and a destroy return without waiting. "+
 			"A create still waits if it must stop the instance, or for changes to an existing boot volume.").Optional().StateOnly(),
-		t.Bool("preserve_boot_volume", "Whether a destroy or a replacement keeps the boot volume. It counts once it has been applied.").Optional().StateOnly(),
+		t.Bool("preserve_boot_volume", "Whether a destroy or a replacement keeps the boot volume. It counts once it has been applied.").
+			Optional().ObeyedByDelete(losesBootVolume).StateOnly(),
 		t.Bool("preserve_data_volumes_created_at_launch", "Whether a destroy or a replacement keeps the volumes that "+
-			"`launch_volume_attachments` created. They are kept unless this is `false`.").Optional().StateOnly(),
+			"`launch_volume_attachments` created. They are kept unless this is `false`.").Optional().ObeyedByDelete(losesDataVolumes).StateOnly(),
 		t.String("update_operation_constraint", "With `AVOID_DOWNTIME`, an update that must reboot a running instance is refused.").
 			Optional().OneOf("", "ALLOW_DOWNTIME", avoidDowntime).StateOnly(),
 

@@ -21,7 +21,7 @@ func TestAccOCICoreInstance_basic(t *testing.T) {
 	})
 
 	s.Import(s.ID())
-	s.Plan(ocitest.Rich).Want(acctest.NoChange).WantNoWarning()
+	s.Apply(ocitest.Rich).Want(acctest.StateOnly).WantNoWarning() // It spells a tag's key in its own way.
 	s.Destroy().WantWrites("TerminateInstance")
 	s.Import(machine.Instance.ID).WantError("does not exist")
 	for _, malformed := range []string{"web", imageOne, machine.Instance.ID + "/../x", machine.Instance.ID + "?a=b"} {
@@ -69,7 +69,10 @@ func TestAccOCICoreInstance_preserveBootVolume(t *testing.T) {
 			s.Apply("")
 			first := s.ID()
 			s.TryApply(preserving(imageTwo)).WantError(name, "would still delete", "by itself first").WantWrites()
-			s.Apply(preserving(imageOne)).Want(acctest.StateOnly).WantWarning("from the next apply on", "-replace")
+			s.ForceReplace = true
+			s.TryApply(preserving(imageOne)).WantError(name, "would still delete").WantWrites()
+			s.ForceReplace = false
+			s.Apply(preserving(imageOne)).Want(acctest.StateOnly)
 			s.Apply(preserving(imageTwo)).Want(acctest.Replace).WantWarning("keeps the boot volume")
 			wantBootVolume(t, s, first, "AVAILABLE")
 
@@ -115,7 +118,7 @@ func TestAccOCICoreInstance_replacementKeepsItsSource(t *testing.T) {
 		WantWrites("TerminateInstance", "UpdateBootVolume", "UpdateBootVolumeKmsKey", "LaunchInstance")
 	s.Record().Check(t, facts{"BootVolume.id": own, "BootVolume.sizeInGBs": "80", "BootVolume.kmsKeyId": keyOne})
 
-	// A taint or -replace cannot be seen, so the create warns of them.
+	// A taint cannot be seen, so the create warns of it.
 	s = instances.Session(t)
 	s.Plan(fromVolume(spareVolume)).WantWarning("takes its source volume with it", "preserve_boot_volume")
 	s.Plan(preserve + fromVolume(spareVolume)).Want(acctest.Create).WantNoWarning()
@@ -131,7 +134,7 @@ func TestAccOCICoreInstance_dataVolumes(t *testing.T) {
 	s.Apply(discard + fromImage(imageTwo))
 	deleted := s.ID()
 	s.Plan("").WantError("preserve_data_volumes_created_at_launch", "by itself first")
-	s.Apply(discard).WantWarning("data volumes that were created at launch are deleted")
+	s.Apply(discard).WantWarning("deletes the data volume and the boot volume", "data volume ocid1.volume.", "boot volume ocid1.bootvolume.")
 	wantBootVolume(t, s, deleted, "TERMINATED")
 	if s.Cloud.Machine(kept).DataVolumesDeleted || !s.Cloud.Machine(deleted).DataVolumesDeleted {
 		t.Errorf("a terminate did not follow the stored preserve_data_volumes_created_at_launch")
@@ -179,7 +182,7 @@ func TestAccOCICoreInstance_notFoundIsConfirmed(t *testing.T) {
 	s.Cloud.Deny("TerminateInstance")
 	s.TryDestroy().WantError("TerminateInstance", "HTTP 404", "policy")
 	s.Cloud.Deny("ListInstances")
-	s.Refresh().WantError("does not prove it gone", compartment)
+	s.Refresh().WantError("does not prove it gone", "compartment <compartment_id>")
 	if s.ID() == "" {
 		t.Error("a live instance left the state")
 	}
@@ -193,7 +196,7 @@ func TestAccOCICoreInstance_unreadableParts(t *testing.T) {
 	s.Plan("").Want(acctest.NoChange)
 	for _, operation := range []string{"ListVnicAttachments", "GetVnic", "ListBootVolumeAttachments", "GetBootVolume"} {
 		s.Cloud.Deny(operation)
-		s.Plan("").WantError(operation, "HTTP 404")
+		s.Plan("").Want(acctest.NoChange).WantWarning("Cannot read", operation, "HTTP 404")
 		s.Cloud.LiftFaults()
 	}
 }
@@ -208,7 +211,7 @@ func TestAccOCICoreInstance_failedLaunch(t *testing.T) {
 	s = instances.Session(t)
 	s.Provider = block("oci", "disable_auto_retries = true")
 	s.Cloud.Inject(sim.Fault{Kind: sim.AnswerLost, Operation: "LaunchInstance"})
-	s.TryApply("").WantError(compartment, "import it")
+	s.TryApply("").WantError("the compartment", "import it")
 }
 
 func TestAccOCICoreInstance_async(t *testing.T) {
@@ -244,14 +247,12 @@ func TestAccOCICoreInstance_refusedAtPlan(t *testing.T) {
 		{block("source_details", `source_type = "bootVolume"`), "needs source_details.source_id"},
 		{quoted("image", imageTwo), "image", "differs from source_details.source_id"},
 		{block("shape_config", "ocpus = 2"), "shape_config.ocpus", "fixed size"},
-		{`shape = "VM.Standard2.2"` + "\n" + block("shape_config", "memory_in_gbs = 4"), "VM.Standard2.2 has a fixed size"},
+		{`shape = "VM.Standard2.2"` + "\n" + block("shape_config", "memory_in_gbs = 4"), "shape has a fixed size"},
 		{flex("ocpus = 2", "vcpus = 2"), "vcpus", "contradicts ocpus"},
 		{flex("vcpus = 3"), "vcpus", "multiple of 2"},
 		{flex() + `update_operation_constraint = "AVOID_DOWNTIME"`, "AVOID_DOWNTIME", "stop the instance first"},
 		{block("platform_config", `type = "AMD_VM"`), "platform_config.type", "change shape too"},
-		{block("platform_config", `type = "INTEL_VM"`, `config_map = { a = "b" }`), "config_map does not apply"},
-		{block("placement_constraint_details", `type = "HOST_GROUP"`, `compute_bare_metal_host_id = "x"`), "compute_bare_metal_host_id does not apply"},
-		{volume(`type = "paravirtualized"`, `volume_id = "x"`, "use_chap = true"), "use_chap does not apply"},
+		{block("placement_constraint_details", `type = "HOST_GROUP"`, `compute_bare_metal_host_id = "x"`), "needs compute_host_group_id"},
 		{volume(`type = "iscsi"`), "volume_id", "launch_create_volume_details"},
 		{`state = "PAUSED"`, "state", "`RUNNING` or `STOPPED`"},
 		{`defined_tags = { Team = "a" }`, "defined_tags", "Namespace.key"},

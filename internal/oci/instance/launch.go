@@ -102,7 +102,7 @@ func launch(ctx context.Context, c *oci.Client, details core.LaunchInstanceDetai
 		}
 	}
 	// A lookalike may be someone else's, so it is named and never taken into the state.
-	advice := "If compartment " + *details.CompartmentId + " shows a new instance all the same, import it"
+	advice := "If the compartment shows a new instance all the same, import it"
 	if ids := lookalikes(graceful, c, details, began); len(ids) > 0 {
 		advice += " before you apply again. These match the launch: " + strings.Join(ids, ", ")
 	}

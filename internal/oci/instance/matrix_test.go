@@ -37,10 +37,14 @@ func onBase(base string, c acctest.Case) acctest.Case {
 	return c
 }
 
+func matrixCases() []acctest.Case {
+	return slices.Concat(generalCases(), optionCases(), shapeCases(), platformCases(), sourceCases(), volumeCases(), vnicCases(), placementCases())
+}
+
 func TestAccOCICoreInstance_matrix(t *testing.T) {
 	t.Parallel()
 	instances.Matrix(t, acctest.Matrix{
-		Cases: slices.Concat(generalCases(), optionCases(), shapeCases(), platformCases(), sourceCases(), volumeCases(), vnicCases(), placementCases()),
+		Cases: matrixCases(),
 		Unchangeable: []string{
 			"licensing_configs.type", "preemptible_instance_config.preemption_action.type",
 			"launch_volume_attachments.launch_create_volume_details.volume_creation_type",
@@ -62,8 +66,7 @@ func tagCases(prefix, config, record string, effect stage) []acctest.Case {
 }
 
 func generalCases() []acctest.Case {
-	powersOff := stage{Want: acctest.Update, Writes: []string{"InstanceAction"}, Warning: "cuts the instance's power"}
-	preserves := stage{Want: acctest.StateOnly, Warning: "from the next apply on"}
+	powersOff := stage{Want: acctest.Update, Writes: []string{"InstanceAction"}, Warning: "shuts the instance down"}
 	return append(tagCases("", here, "Instance", updates),
 		acctest.TimeoutsCase("create", "update", "delete"),
 		walk("availability_domain", here, "Instance.availabilityDomain", `"Uocm:PHX-AD-1"`,
@@ -83,8 +86,8 @@ func generalCases() []acctest.Case {
 		walk("async", here, "", "", step("true", stateOnly), step("false", stateOnly), step("", nothing)),
 		local("update_operation_constraint", here, `"AVOID_DOWNTIME"`, `"ALLOW_DOWNTIME"`),
 		local("preserve_data_volumes_created_at_launch", here, "true", "false"),
-		walk("preserve_boot_volume", here, "", "", step("true", preserves), step("false", stateOnly), step("", nothing)),
-		walk("source_details.is_preserve_boot_volume_enabled", fromImage(imageOne, here), "", "", step("true", preserves), step("false", stateOnly), step("", nothing)),
+		walk("preserve_boot_volume", here, "", "", step("true", stateOnly), step("false", stateOnly), step("", nothing)),
+		walk("source_details.is_preserve_boot_volume_enabled", fromImage(imageOne, here), "", "", step("true", stateOnly), step("false", stateOnly), step("", nothing)),
 	)
 }
 

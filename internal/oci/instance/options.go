@@ -8,6 +8,7 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/oci"
 )
 
 type agent struct {
@@ -55,7 +56,7 @@ func optionRows() []instanceRow {
 			option(t.String("recovery_action", "Its power state afterwards.")).OneOf("", "RESTORE_INSTANCE", "STOP_INSTANCE"),
 		)),
 		group(t.Block("instance_options", "Settings of the metadata service.",
-			option(t.Bool("are_legacy_imds_endpoints_disabled", "Whether version 1 of the service is off.")),
+			option(t.Bool("are_legacy_imds_endpoints_disabled", "Whether version 1 of the service is off.")).Protective(allowsLegacyEndpoints),
 		)),
 		// Oracle does not say that a new licence needs no reboot, so it shares the call that may cause one.
 		group(t.Block("licensing_configs", "The licence of a Windows image.",
@@ -68,9 +69,14 @@ func optionRows() []instanceRow {
 	)
 }
 
-func (a *agent) plugins() []core.InstanceAgentPluginConfigDetails {
-	sent := make([]core.InstanceAgentPluginConfigDetails, len(a.Plugins))
-	for i, p := range a.Plugins {
+func allowsLegacyEndpoints(c *comparison) bool {
+	actual, wanted := engine.Values[bool](c)
+	return wanted && !actual
+}
+
+func pluginsToSend(plugins []plugin) []core.InstanceAgentPluginConfigDetails {
+	sent := make([]core.InstanceAgentPluginConfigDetails, len(plugins))
+	for i, p := range plugins {
 		sent[i] = core.InstanceAgentPluginConfigDetails{Name: &p.Name, DesiredState: core.InstanceAgentPluginConfigDetailsDesiredStateEnum(p.DesiredState)}
 	}
 	return sent
@@ -82,18 +88,18 @@ func (a *agent) forLaunch() *core.LaunchInstanceAgentConfigDetails {
 	}
 	return &core.LaunchInstanceAgentConfigDetails{
 		IsMonitoringDisabled: values.IfSet(a.MonitoringDisabled), IsManagementDisabled: values.IfSet(a.ManagementDisabled),
-		AreAllPluginsDisabled: values.IfSet(a.AllPluginsDisabled), PluginsConfig: a.plugins(),
+		AreAllPluginsDisabled: values.IfSet(a.AllPluginsDisabled), PluginsConfig: pluginsToSend(a.Plugins),
 	}
 }
 
-func agentUpdate(old, wanted agent) *core.UpdateInstanceAgentConfigDetails {
+func agentUpdate(old, wanted, live agent) *core.UpdateInstanceAgentConfigDetails {
 	details := &core.UpdateInstanceAgentConfigDetails{
 		IsMonitoringDisabled:  values.IfChanged(old.MonitoringDisabled, wanted.MonitoringDisabled),
 		IsManagementDisabled:  values.IfChanged(old.ManagementDisabled, wanted.ManagementDisabled),
 		AreAllPluginsDisabled: values.IfChanged(old.AllPluginsDisabled, wanted.AllPluginsDisabled),
 	}
 	if !slices.Equal(old.Plugins, wanted.Plugins) {
-		details.PluginsConfig = wanted.plugins()
+		details.PluginsConfig = pluginsToSend(oci.MergedList(old.Plugins, wanted.Plugins, live.Plugins, func(p plugin) string { return p.Name }))
 	}
 	return details
 }

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -33,16 +34,18 @@ type preemptionAction struct {
 func placementRows() []instanceRow {
 	return t.Rows(
 		t.String("capacity_reservation_id", "The capacity reservation that the instance uses. An empty string means none, not even a default one.").
-			Optional().Computed().ClearedBy(engine.EmptyValueOrRemoval).SameIf(sameByValues(sameReservation)).Updates(reserve).HiddenUpstream(),
+			Optional().Computed().ClearedBy(engine.EmptyValueOrRemoval).SameIf(sameByValues(sameReservation)).
+			MustExist(reservationExists).Updates(reserve).HiddenUpstream(),
 		t.String("dedicated_vm_host_id", "The dedicated host that the instance runs on.").Optional().Computed().ClearedBy(engine.EmptyValue).
-			ReplacesIf("the instance moves onto or off dedicated hosts", byValues(entersOrLeavesDedicatedHosts)).Updates(reconfigure),
+			ReplacesIf("the instance moves onto or off dedicated hosts", byValues(entersOrLeavesDedicatedHosts)).MustExist(dedicatedHostExists).Updates(reconfigure),
 		t.String("cluster_placement_group_id", "The cluster placement group.").Optional().Replaces(),
 		launchOnly(t.String("compute_cluster_id", "The compute cluster, for RDMA networking.")),
 		t.String("instance_configuration_id", "An instance configuration that supplies what the other arguments leave out.").Optional().Computed().Replaces(),
 		t.Block("placement_constraint_details", "The host, or group of hosts, to launch on.",
-			t.String("type", "Which of the two it is, in any case.").Required().SameText(strings.EqualFold).OneOf(onHost, onHostGroup).Checked(placementFits).Replaces(),
-			t.String("compute_bare_metal_host_id", "The host, for `"+onHost+"`.").Optional().Computed().RequiredUnless("compute_host_group_id").Replaces(),
-			t.String("compute_host_group_id", "The group, for `"+onHostGroup+"`.").Optional().Computed().Replaces(),
+			t.String("type", "Which of the two it is, in any case.").Required().SameText(strings.EqualFold).OneOf(onHost, onHostGroup).
+				Checked(hasIDOfItsType, "compute_bare_metal_host_id", "compute_host_group_id").Replaces(),
+			onlyIf(placement.isHost, nonZero[string], t.String("compute_bare_metal_host_id", "The host, for `"+onHost+"`.")).Optional().Computed().Replaces(),
+			onlyIf(placement.isGroup, nonZero[string], t.String("compute_host_group_id", "The group, for `"+onHostGroup+"`.")).Optional().Computed().Replaces(),
 		).Optional().Computed().Replaces(),
 		t.Block("preemptible_instance_config", "Makes the instance preemptible.",
 			t.Block("preemption_action", "What happens when OCI takes the capacity back.",
@@ -60,12 +63,16 @@ func entersOrLeavesDedicatedHosts(old, wanted string) bool { return old == "" ||
 
 func (p placement) isGroup() bool { return strings.EqualFold(p.Type, onHostGroup) }
 
-func placementFits(config *configPhase) error {
-	p := config.Model.Placement
-	return misfit(p.Type, map[string]bool{
-		"compute_bare_metal_host_id": p.HostID != "" && p.isGroup(),
-		"compute_host_group_id":      p.HostGroupID != "" && !p.isGroup(),
-	})
+func (p placement) isHost() bool { return !p.isGroup() }
+
+func hasIDOfItsType(config *configPhase) error {
+	switch p := config.Model.Placement; {
+	case p.isGroup() && p.HostGroupID == "":
+		return errors.New("needs compute_host_group_id; set it")
+	case p.isHost() && p.HostID == "":
+		return errors.New("needs compute_bare_metal_host_id; set it")
+	}
+	return nil
 }
 
 func (p *placement) forLaunch() core.PlacementConstraintDetails {

@@ -4,17 +4,18 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
 const (
-	amdVM           = "AMD_VM"
-	intelVM         = "INTEL_VM"
-	paravirtualized = "PARAVIRTUALIZED"
+	amdVM   = "AMD_VM"
+	intelVM = "INTEL_VM"
 )
 
 // platform has the API's JSON names, so that the SDK can pick its own struct for
@@ -43,18 +44,23 @@ type launchOptions struct {
 	ConsistentNaming     *bool  `tf:"is_consistent_volume_naming_enabled"`
 }
 
+var (
+	launchEncryptionPath = t.Path("is_pv_encryption_in_transit_enabled")
+	encryptionPath       = t.Path("launch_options.is_pv_encryption_in_transit_enabled")
+)
+
 func platformRows() []instanceRow {
 	atLaunch := func(row instanceRow) instanceRow { return row.Optional().Computed().ChangesWith("shape").Replaces() }
 	// OCI may report no platform at all, and these are then off.
 	protection := func(row instanceRow) instanceRow {
-		return row.Optional().Computed().ChangesWith("shape").ReplacesIf("it turns on or off", byValues(flips)).StateOnly()
+		return row.Optional().Computed().ChangesWith("shape").ReplacesIf("it turns on or off", byValues(flips)).Protective(turnedOff).StateOnly()
 	}
-	volumeTypes := []string{"", "ISCSI", "SCSI", "IDE", "VFIO", paravirtualized}
+	orEmpty := func(choices []string) []string { return append([]string{""}, choices...) }
 	return t.Rows(
 		t.Block("platform_config", "Settings of the processor and the firmware.",
 			t.String("type", "The platform of the shape, in any case.").Required().SameText(strings.EqualFold).
 				OneOf(amdVM, intelVM, "AMD_MILAN_BM", "AMD_MILAN_BM_GPU", "AMD_ROME_BM", "AMD_ROME_BM_GPU", "GENERIC_BM", "INTEL_ICELAKE_BM", "INTEL_SKYLAKE_BM").
-				Checked(platformFits).ReplacesIf("the old or the new type is bare metal", onBareMetal).
+				ReplacesIf("the old or the new type is bare metal", onBareMetal).
 				RefusedIf("`shape` stays the same", refusePlatformWithoutShape).Updates(reconfigure),
 			t.Bool("is_symmetric_multi_threading_enabled", "Whether each core runs two threads.").Optional().Computed().ChangesWith("shape").
 				ReplacesIf("the type is bare metal", onBareMetal, "type").Updates(reconfigure),
@@ -62,26 +68,34 @@ func platformRows() []instanceRow {
 			protection(t.Bool("is_measured_boot_enabled", "Whether each boot is measured.")),
 			protection(t.Bool("is_trusted_platform_module_enabled", "Whether the instance has a TPM.")),
 			protection(t.Bool("is_memory_encryption_enabled", "Whether memory is encrypted.")),
-			atLaunch(t.Bool("is_access_control_service_enabled", "Whether PCIe devices are isolated. For AMD and generic bare metal.")),
-			atLaunch(t.Bool("are_virtual_instructions_enabled", "Whether the instance can be a hypervisor. For AMD and generic bare metal.")),
-			atLaunch(t.Bool("is_input_output_memory_management_unit_enabled", "Whether the IOMMU is on. For bare metal.")),
-			atLaunch(t.String("numa_nodes_per_socket", "The NUMA nodes of each socket. For bare metal.")).OneOf("", "NPS0", "NPS1", "NPS2", "NPS4", "NPS6"),
-			atLaunch(t.Number("percentage_of_cores_enabled", "The share of the cores that run. For bare metal without GPUs.")).Between(0, 100),
-			atLaunch(t.Map("config_map", "Further settings of the firmware. For bare metal.")),
+			onlyIf(platform.hasAMDSettings, isOn,
+				atLaunch(t.Bool("is_access_control_service_enabled", "Whether PCIe devices are isolated. For AMD and generic bare metal."))),
+			onlyIf(platform.hasAMDSettings, isOn,
+				atLaunch(t.Bool("are_virtual_instructions_enabled", "Whether the instance can be a hypervisor. For AMD and generic bare metal."))),
+			onlyIf(platform.isBareMetal, isOn,
+				atLaunch(t.Bool("is_input_output_memory_management_unit_enabled", "Whether the IOMMU is on. For bare metal."))),
+			onlyIf(platform.isBareMetal, nonZero[string],
+				atLaunch(t.String("numa_nodes_per_socket", "The NUMA nodes of each socket. For bare metal.")).OneOf("", "NPS0", "NPS1", "NPS2", "NPS4", "NPS6")),
+			onlyIf(platform.canDisableCores, nonZero[int],
+				atLaunch(t.Number("percentage_of_cores_enabled", "The share of the cores that run. For bare metal without GPUs.")).Between(0, 100)),
+			onlyIf(platform.isBareMetal, func(entries map[string]string) bool { return len(entries) > 0 },
+				atLaunch(t.Map("config_map", "Further settings of the firmware. For bare metal."))),
 		).Optional().Computed().ChangesWith("shape").ByFields(),
 
 		t.Block("launch_options", "The hardware that the instance sees. The image sets the defaults.",
-			t.String("boot_volume_type", "How the boot volume is attached.").Optional().Computed().OneOf(volumeTypes...).
+			t.String("boot_volume_type", "How the boot volume is attached.").Optional().Computed().OneOf(orEmpty(core.GetLaunchOptionsBootVolumeTypeEnumStringValues())...).
 				ReplacesIf("the new value is `SCSI`, `IDE` or `VFIO`", byValues(needsLaunchForBootVolumeType)).Updates(reconfigure),
-			t.String("network_type", "The kind of network card.").Optional().Computed().OneOf("", "E1000", "VFIO", paravirtualized).
+			t.String("network_type", "The kind of network card.").Optional().Computed().OneOf(orEmpty(core.GetLaunchOptionsNetworkTypeEnumStringValues())...).
 				ReplacesIf("the new value is `E1000`", byValues(needsLaunchForNetworkType)).Updates(reconfigure),
-			t.String("remote_data_volume_type", "How other volumes are attached.").Optional().Computed().OneOf(volumeTypes...).Replaces(),
+			t.String("remote_data_volume_type", "How other volumes are attached.").Optional().Computed().
+				OneOf(orEmpty(core.GetLaunchOptionsRemoteDataVolumeTypeEnumStringValues())...).Replaces(),
 			t.String("firmware", "The firmware.").Optional().Computed().OneOf("", "BIOS", "UEFI_64").Replaces(),
-			t.Bool("is_pv_encryption_in_transit_enabled", "Whether traffic to paravirtualized volumes is encrypted.").Optional().Computed().Updates(reconfigure),
+			t.Bool("is_pv_encryption_in_transit_enabled", "Whether traffic to paravirtualized volumes is encrypted.").
+				Optional().Computed().Protective(turnedOff).Updates(reconfigure),
 			t.Bool("is_consistent_volume_naming_enabled", "Whether volumes keep their device paths.").Optional().Computed().Replaces(),
 		).Optional().Computed().ByFields(),
 		t.Bool("is_pv_encryption_in_transit_enabled", "The launch-time value of the argument of this name in `launch_options`.").
-			Optional().Computed().StateOnly().
+			Optional().Computed().Protective(turnedOff).StateOnly().
 			ReplacesIf("it differs from the value in `launch_options`", contradictsLaunchOptions,
 				"is_pv_encryption_in_transit_enabled", "launch_options.is_pv_encryption_in_transit_enabled"),
 		t.String("launch_mode", "How the image is run, such as `PARAVIRTUALIZED`.").Computed(),
@@ -97,18 +111,12 @@ func onBareMetal(_ context.Context, plan *planPhase) (bool, error) {
 	return values.From(plan.Old.Platform).isBareMetal() || values.From(plan.New.Platform).isBareMetal(), nil
 }
 
-func platformFits(config *configPhase) error {
-	p := config.Model.Platform
-	kind, virtual := strings.ToUpper(p.Type), !p.isBareMetal()
-	lacksAMDSettings := virtual || strings.HasPrefix(kind, "INTEL")
-	return misfit(kind, map[string]bool{
-		"is_access_control_service_enabled":              values.From(p.AccessControl) && lacksAMDSettings,
-		"are_virtual_instructions_enabled":               values.From(p.VirtualInstructions) && lacksAMDSettings,
-		"is_input_output_memory_management_unit_enabled": values.From(p.IOMMU) && virtual,
-		"numa_nodes_per_socket":                          p.NUMANodes != "" && virtual,
-		"percentage_of_cores_enabled":                    p.PercentageOfCores != 0 && (virtual || strings.HasSuffix(kind, "GPU")),
-		"config_map":                                     len(p.ConfigMap) > 0 && virtual,
-	})
+func (p platform) hasAMDSettings() bool {
+	return p.isBareMetal() && !strings.HasPrefix(strings.ToUpper(p.Type), "INTEL")
+}
+
+func (p platform) canDisableCores() bool {
+	return p.isBareMetal() && !strings.HasSuffix(strings.ToUpper(p.Type), "GPU")
 }
 
 func refusePlatformWithoutShape(_ context.Context, plan *planPhase) error {
@@ -119,7 +127,7 @@ func refusePlatformWithoutShape(_ context.Context, plan *planPhase) error {
 }
 
 func needsLaunchForBootVolumeType(_, wanted string) bool {
-	return wanted != "ISCSI" && wanted != paravirtualized
+	return !slices.Contains(core.GetUpdateLaunchOptionsBootVolumeTypeEnumStringValues(), wanted)
 }
 
 func needsLaunchForNetworkType(_, wanted string) bool { return wanted == "E1000" }
@@ -213,7 +221,17 @@ func launchOptionsOf(live *core.LaunchOptions, stored launchOptions) *launchOpti
 	return &launchOptions{
 		BootVolumeType: string(live.BootVolumeType), NetworkType: string(live.NetworkType),
 		RemoteDataVolumeType: string(live.RemoteDataVolumeType), Firmware: string(live.Firmware),
-		PVEncryption:     new(values.From(live.IsPvEncryptionInTransitEnabled)),
+		PVEncryption:     reportedFlag(live.IsPvEncryptionInTransitEnabled, stored.PVEncryption),
 		ConsistentNaming: reportedFlag(live.IsConsistentVolumeNamingEnabled, stored.ConsistentNaming),
 	}
+}
+
+// launchEncryption returns the top-level flag, which no call reports. Right after
+// the launch launch_options shows it, unless that has a value of its own.
+func launchEncryption(read *readPhase, live *core.LaunchOptions) *bool {
+	sent := read.Stored.PVEncryption
+	if read.During != engine.AfterCreate || sent == nil || values.From(read.Stored.LaunchOptions).PVEncryption != nil {
+		return sent
+	}
+	return reportedFlag(values.From(live).IsPvEncryptionInTransitEnabled, sent)
 }

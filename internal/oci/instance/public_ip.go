@@ -9,8 +9,22 @@ import (
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/oci"
 )
+
+// hasPublicIP reads assign_public_ip. A reserved address beside false is another's, and no drift.
+func hasPublicIP(ctx context.Context, read *readPhase, live core.Vnic) (bool, error) {
+	assigned := values.From(live.PublicIp) != ""
+	if !assigned || truth(values.From(read.Stored.VNIC).AssignPublicIP) || read.During == engine.AfterCreate {
+		return assigned, nil
+	}
+	address, err := findPublicIP(ctx, read.Client, live)
+	if err == nil && address.Lifetime == "" {
+		read.NotReported(nil, assignPublicIPPath)
+	}
+	return address.Lifetime == core.PublicIpLifetimeEphemeral, unlessWithheld(read, err, assignPublicIPPath)
+}
 
 func sendPublicIP(ctx context.Context, update *updatePhase) error {
 	live, err := findVNIC(ctx, update.Client, update.New.CompartmentID, update.Old.ID)

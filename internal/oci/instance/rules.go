@@ -3,11 +3,9 @@ package instance
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
@@ -36,12 +34,36 @@ func agreesWith(name string, other func(*instance) string) func(*configPhase) er
 	}
 }
 
-// misfit is the error for the rows of a block that are set but do not apply to its type.
-func misfit(kind string, rows map[string]bool) error {
-	for _, name := range slices.Sorted(maps.Keys(rows)) {
-		if rows[name] {
-			return fmt.Errorf("is %s, to which %s does not apply; remove that argument", kind, name)
+// onlyIf is for a row that only some types of its block B have. With another type it
+// is not sent, so it gets a warning and never counts as a change.
+func onlyIf[B, V any](applies func(B) bool, isSet func(V) bool, row instanceRow) instanceRow {
+	return row.Checked(func(config *configPhase) error {
+		_, block := engine.Enclosing[B](config)
+		if _, written := engine.Values[V](config); isSet(written) && !applies(*block) {
+			return engine.NoEffect("does not apply to this type, and is not sent")
 		}
-	}
-	return nil
+		return nil
+	}, "type").SameIf(func(c *comparison) bool {
+		_, block := engine.Enclosing[B](c)
+		return block != nil && !applies(*block)
+	}, "type")
+}
+
+func nonZero[T comparable](v T) bool { return values.IfSet(v) != nil }
+
+func isOn(flag *bool) bool { return values.From(flag) }
+
+// isOff tells false from unset and from not reported.
+func isOff(flag *bool) bool { return flag != nil && !*flag }
+
+// turnedOff is the Protective rule of a flag.
+func turnedOff(c *comparison) bool {
+	actual, wanted := engine.Values[*bool](c)
+	return isOn(wanted) && isOff(actual)
+}
+
+// otherThanSet is the Protective rule of a row in which any other value is a weaker one.
+func otherThanSet(c *comparison) bool {
+	_, wanted := engine.Values[string](c)
+	return wanted != ""
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/oci"
 )
 
 const fullBaseline = "BASELINE_1_1"
@@ -52,8 +54,8 @@ func shapeRows() []instanceRow {
 	outcome := func(row instanceRow) instanceRow { return row.Computed().ChangesWith("shape", "shape_config") }
 	return t.Rows(
 		t.String("shape", "The shape, such as `VM.Standard.E4.Flex`.").Optional().Computed().
-			ReplacesIf("the old or the new shape is bare metal", byValues(involvesBareMetal)).UpdatesWhileUnknown().
-			RefusedIf("the new shape has a fixed size that `shape_config` contradicts", refuseSizeOfNewShape).Updates(reconfigure),
+			ReplacesIf("the old or the new shape is bare metal", byValues(involvesBareMetal)).UpdatesWhileUnknown().MustExist(shapeExists).
+			RefusedIf("the new shape has a fixed size that an edit of `shape_config` contradicts", refuseSizeOfNewShape).Updates(reconfigure),
 		t.Block("shape_config", "The size of a flexible shape.",
 			setting(t.Number("ocpus", "The number of OCPUs."), "vcpus").AtLeast(0),
 			setting(t.Number("vcpus", "The number of virtual CPUs, in place of `ocpus`."), "ocpus", "platform_config").AtLeast(0).
@@ -86,6 +88,16 @@ func isFlexible(shape string) bool {
 	return strings.Contains(shape, "Flex") || strings.Contains(shape, "Generic")
 }
 
+var processorSeries = regexp.MustCompile(`\.([AE])\d`)
+
+// processorOf tells the makers apart: "A" is Ampere, "E" is AMD, and "" is Intel.
+func processorOf(shape string) string {
+	if found := processorSeries.FindStringSubmatch(shape); found != nil {
+		return found[1]
+	}
+	return ""
+}
+
 func sameBaseline(a, b string) bool { return cmp.Or(a, fullBaseline) == cmp.Or(b, fullBaseline) }
 
 // vcpusFit allows both counts only if they agree, since just one can be sent.
@@ -103,15 +115,13 @@ func vcpusFit(config *configPhase) error {
 	return nil
 }
 
-func fixedSize(shape string) error {
-	return fmt.Errorf("the shape %s has a fixed size; remove shape_config, or choose a flexible shape", shape)
-}
+var errFixedSize = errors.New("the shape has a fixed size; remove shape_config, or choose a flexible shape")
 
 func refuseResizingFixedShape(_ context.Context, plan *planPhase) error {
 	if plan.Changed(shapePath) || isFlexible(plan.New.Shape) {
 		return nil
 	}
-	return fixedSize(plan.New.Shape)
+	return errFixedSize
 }
 
 func refuseSizeOfNewShape(ctx context.Context, plan *planPhase) error {
@@ -120,7 +130,7 @@ func refuseSizeOfNewShape(ctx context.Context, plan *planPhase) error {
 	}
 	listed, err := plan.Client.ListShapes(ctx, core.ListShapesRequest{CompartmentId: &plan.Old.CompartmentID, Shape: &plan.New.Shape})
 	if err != nil {
-		return fmt.Errorf("looking up the size of the new shape: %w", err)
+		return engine.CannotTell("Whether shape_config fits the new shape is not known: " + err.Error() + ".")
 	}
 	wanted := plan.New.Size
 	for _, shape := range listed.Items {
@@ -133,10 +143,15 @@ func refuseSizeOfNewShape(ctx context.Context, plan *planPhase) error {
 			memoryPath:      wanted.Memory != values.From(shape.MemoryInGBs),
 			nvmesPath:       wanted.NVMes != values.From(shape.LocalDisks),
 			baselinePath:    !sameBaseline(wanted.Baseline, ""),
-			localVolumePath: true,
+			localVolumePath: wanted.LocalVolume != 0,
 		} {
-			if differs && plan.Configured(path) {
-				return fixedSize(plan.New.Shape)
+			switch {
+			case differs && plan.Configured(path) && plan.Changed(path):
+				return errFixedSize
+			case differs && plan.Configured(path):
+				// It may be there only because ignore_changes has copied it from the state.
+				plan.Warn("shape_config has no effect on the new shape",
+					"The shape has a fixed size, which the instance will get. Remove shape_config, unless it is under ignore_changes.")
 			}
 		}
 	}
@@ -159,17 +174,22 @@ func (s *size) forLaunch() *core.LaunchInstanceShapeConfigDetails {
 }
 
 // sizeUpdate returns the whole size, because a value that is left out goes back
-// to the shape's default. What the plan leaves open stays as it is.
-func sizeUpdate(old, wanted size) *core.UpdateInstanceShapeConfigDetails {
+// to the shape's default. What the plan does not change stays as it is live.
+func sizeUpdate(old, wanted, live size) *core.UpdateInstanceShapeConfigDetails {
 	details := &core.UpdateInstanceShapeConfigDetails{
-		MemoryInGBs: values.IfSet(cmp.Or(wanted.Memory, old.Memory)), Nvmes: values.IfSet(wanted.NVMes), LocalVolumeSizeInGBs: values.IfSet(wanted.LocalVolume),
-		BaselineOcpuUtilization: core.UpdateInstanceShapeConfigDetailsBaselineOcpuUtilizationEnum(cmp.Or(wanted.Baseline, old.Baseline)),
-		ResourceManagement:      core.UpdateInstanceShapeConfigDetailsResourceManagementEnum(wanted.ResourceManagement),
+		MemoryInGBs:          values.IfSet(cmp.Or(values.ZeroIfSame(old.Memory, wanted.Memory), live.Memory, old.Memory)),
+		Nvmes:                values.IfSet(oci.Merged(old.NVMes, wanted.NVMes, live.NVMes)),
+		LocalVolumeSizeInGBs: values.IfSet(oci.Merged(old.LocalVolume, wanted.LocalVolume, live.LocalVolume)),
+		BaselineOcpuUtilization: core.UpdateInstanceShapeConfigDetailsBaselineOcpuUtilizationEnum(
+			cmp.Or(values.ZeroIfSame(old.Baseline, wanted.Baseline), live.Baseline)),
+		ResourceManagement: core.UpdateInstanceShapeConfigDetailsResourceManagementEnum(
+			oci.Merged(old.ResourceManagement, wanted.ResourceManagement, live.ResourceManagement)),
 	}
-	if wanted.OCPUs == 0 && wanted.VCPUs != 0 {
-		details.Vcpus = &wanted.VCPUs
+	// Only one count can be sent. Under ignore_changes the other is known too, and stale.
+	if ocpus := values.ZeroIfSame(old.OCPUs, wanted.OCPUs); ocpus == 0 && wanted.VCPUs != 0 && (wanted.VCPUs != old.VCPUs || wanted.OCPUs == 0) {
+		details.Vcpus = new(oci.Merged(old.VCPUs, wanted.VCPUs, cmp.Or(live.VCPUs, old.VCPUs)))
 	} else {
-		details.Ocpus = values.IfSet(cmp.Or(wanted.OCPUs, old.OCPUs))
+		details.Ocpus = values.IfSet(cmp.Or(ocpus, live.OCPUs, old.OCPUs))
 	}
 	return details
 }

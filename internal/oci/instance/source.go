@@ -3,12 +3,14 @@ package instance
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
 const (
@@ -41,8 +43,8 @@ func sourceRows() []instanceRow {
 	return t.Rows(
 		t.Block("source_details", "What the instance boots from.",
 			t.String("source_type", "The kind of source, in any case.").Required().SameText(strings.EqualFold).
-				OneOf(fromImage, fromBootVolume).Checked(sourceFits).Replaces().HiddenUpstream(),
-			t.String("source_id", "The OCID of the image or the boot volume.").Optional().Computed().Replaces(),
+				OneOf(fromImage, fromBootVolume).Checked(sourceFits, filter).Replaces().HiddenUpstream(),
+			t.String("source_id", "The OCID of the image or the boot volume.").Optional().Computed().MustExist(sourceExists).Replaces(),
 			t.Block(filter, "Picks the newest image that matches, if `source_id` is unset.",
 				t.String("compartment_id", "The compartment that holds the image.").Required().NeverReturned().Replaces(),
 				launchOnly(t.Map("defined_tags_filter", "The image's defined tags, keyed `Namespace.key`.")).Checked(keysLike("Namespace.key")),
@@ -54,11 +56,11 @@ func sourceRows() []instanceRow {
 			t.String("boot_volume_vpus_per_gb", "The boot volume's performance: 10, 20, or 30 to 120.").
 				Optional().Computed().Valid(validVPUs).SameText(sameInteger).Updates(resizeDisk),
 			t.String("kms_key_id", "The Vault key that encrypts the boot volume. While it is unset, a key that was set elsewhere stays.").
-				Optional().Updates(rekeyDisk).HiddenUpstream(),
-			t.Bool("is_preserve_boot_volume_enabled", "The same as `preserve_boot_volume`.").Optional().StateOnly(),
+				Optional().Protective(otherThanSet).Updates(rekeyDisk).HiddenUpstream(),
+			t.Bool("is_preserve_boot_volume_enabled", "The same as `preserve_boot_volume`.").Optional().ObeyedByDelete(losesBootVolume).StateOnly(),
 		).Optional().Computed().ByFields(),
 		t.String("image", "The OCID of the image.").Optional().Computed().Deprecated("Use source_details.source_id.").
-			Checked(agreesWith("source_details.source_id", (*instance).sourceImage), "source_details").Replaces(),
+			Checked(agreesWith("source_details.source_id", (*instance).sourceImage), "source_details").MustExist(imageExists).Replaces(),
 		t.String("boot_volume_id", "The OCID of the attached boot volume.").Computed(),
 	)
 }
@@ -73,13 +75,15 @@ func (i *instance) sourceImage() string {
 }
 
 func sourceFits(config *configPhase) error {
-	s := config.Model.Source
-	return misfit(s.Type, map[string]bool{"instance_source_image_filter_details": s.Filter != nil && s.isBootVolume()})
+	if s := config.Model.Source; s.Filter != nil && s.isBootVolume() {
+		return engine.NoEffect("names a boot volume, so instance_source_image_filter_details is not sent")
+	}
+	return nil
 }
 
 func validVPUs(written string) error {
 	if vpus := values.From(integer(written)); vpus != 10 && vpus != 20 && (vpus < 30 || vpus > 120) {
-		return fmt.Errorf("must be 10, 20, or from 30 to 120, not %q", written)
+		return errors.New("must be 10, 20, or from 30 to 120")
 	}
 	return nil
 }
@@ -87,7 +91,7 @@ func validVPUs(written string) error {
 // checkDiskSize is for a size that will be sent. An image's own may be smaller.
 func checkDiskSize(written string) error {
 	if size := integer(written); size != nil && (*size < smallestDisk || *size > largestDisk) {
-		return fmt.Errorf("a boot volume takes a size from %d to %d GB, not %d", smallestDisk, largestDisk, *size)
+		return fmt.Errorf("a boot volume takes a size from %d to %d GB", smallestDisk, largestDisk)
 	}
 	return nil
 }
@@ -95,7 +99,7 @@ func checkDiskSize(written string) error {
 func refuseShrinking(_ context.Context, plan *planPhase) error {
 	old, wanted := values.From(plan.Old.Source).Size, plan.New.Source.Size
 	if values.From(integer(wanted)) < values.From(integer(old)) {
-		return fmt.Errorf("a boot volume cannot shrink from %s to %s GB; set it to %[1]s or more", old, wanted)
+		return errors.New("a boot volume cannot shrink; set it to the size in the state, or more")
 	}
 	return checkDiskSize(wanted)
 }
@@ -123,16 +127,17 @@ func (i *instance) sourceForLaunch() core.InstanceSourceDetails {
 
 // sourceOf describes the source. The boot volume supplies the other rows.
 func sourceOf(live core.Instance, stored source) *source {
-	read := source{Type: fromImage, ID: values.From(live.ImageId)}
+	var read source
 	switch details := live.SourceDetails.(type) {
 	case core.InstanceSourceViaImageDetails:
-		read.ID = cmp.Or(values.From(details.ImageId), read.ID)
+		read = source{Type: fromImage, ID: cmp.Or(values.From(details.ImageId), values.From(live.ImageId))}
 	case core.InstanceSourceViaBootVolumeDetails:
-		read.Type, read.ID = fromBootVolume, values.From(details.BootVolumeId)
-	}
-	if read.ID == "" {
-		// An answer without a source must not plan a replacement.
-		read.Type, read.ID = stored.Type, stored.ID
+		read = source{Type: fromBootVolume, ID: values.From(details.BootVolumeId)}
+	default:
+		// An instance that boots from a volume has an image id too.
+		if !stored.isBootVolume() {
+			read = source{Type: fromImage, ID: values.From(live.ImageId)}
+		}
 	}
 	return &read
 }

@@ -1,18 +1,14 @@
 package instance
 
 import (
-	"context"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/wait"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/oci"
 )
@@ -21,8 +17,6 @@ const (
 	defaultTagPrefix = "oracle-tags."
 	longestTagKey    = 100
 	longestTagValue  = 256
-	// mergePatience is how long others may keep changing an object under a merge.
-	mergePatience = time.Minute
 )
 
 // nested is the API's form of defined tags and security attributes.
@@ -35,17 +29,48 @@ type tags struct {
 	SecurityAttributes map[string]string `tf:"security_attributes"`
 }
 
-func tagRows(label, secure *instanceStep) []instanceRow {
+func tagRows(label, secure *instanceStep, of func(*instance) tags) []instanceRow {
+	// OCI ignores the case of these keys. A plan takes the new spelling, as a sensitive mark goes by key.
+	respellsDefined := func(c change) bool { return sameButForKeyCase(of(c.Old).DefinedTags, of(c.New).DefinedTags) }
+	respellsSecurity := func(c change) bool {
+		return sameButForKeyCase(of(c.Old).SecurityAttributes, of(c.New).SecurityAttributes)
+	}
 	return t.Rows(
 		t.Map("defined_tags", "Tags of a namespace, keyed `Namespace.key` in any case. "+
 			"`Oracle-Tags.*` and the provider's `ignore_defined_tags` stay unless they are named here.").
-			Optional().Computed().ClearedBy(engine.EmptyValue).MaxLength(longestTagValue).Checked(keysLike("Namespace.key")).
-			KeepsEntries(keepsTag).SameIf(sameDefinedTags).Updates(label),
+			Optional().Computed().Shared().ClearedBy(engine.EmptyValue).MaxLength(longestTagValue).Checked(keysLike("Namespace.key")).
+			KeepsEntries(keepsTag).SameIf(sameDefinedTags).StateOnlyIf(respellsDefined).Updates(label),
 		t.Map("freeform_tags", "Tags without a namespace.").
-			Optional().Computed().ClearedBy(engine.EmptyValueOrRemoval).MaxLength(longestTagValue).Checked(shortKeys).Updates(label),
+			Optional().Computed().Shared().ClearedBy(engine.EmptyValueOrRemoval).MaxLength(longestTagValue).Checked(shortKeys).Updates(label),
 		t.Map("security_attributes", "Labels for zero trust packet routing, keyed `Namespace.key.value` and `Namespace.key.mode`.").
-			Optional().Computed().ClearedBy(engine.EmptyValue).Checked(keysLike("Namespace.key.value")).SameIf(sameByValues(sameButForKeyCase)).Updates(secure),
+			Optional().Computed().Shared().ClearedBy(engine.EmptyValue).Checked(keysLike("Namespace.key.value")).StateOnlyIf(respellsSecurity).Updates(secure),
 	)
+}
+
+// tagsOf describes an object's labels, with each key as stored spells it.
+func tagsOf(defined nested, freeform map[string]string, security nested, stored tags) tags {
+	return tags{spelledAs(stored.DefinedTags, flatten(defined)), freeform, spelledAs(stored.SecurityAttributes, flatten(security))}
+}
+
+func spelledAs(stored, live map[string]string) map[string]string {
+	spellings := map[string]string{}
+	for key := range stored {
+		spellings[strings.ToLower(key)] = key
+	}
+	spelled := make(map[string]string, len(live))
+	for key, entry := range live {
+		spelled[cmp.Or(spellings[strings.ToLower(key)], key)] = entry
+	}
+	return spelled
+}
+
+// mergedNested is oci.MergedMap for keys in any case, in the API's form.
+func mergedNested(old, wanted map[string]string, live nested) nested {
+	old = spelledAs(wanted, old)
+	if live == nil {
+		return nest(oci.MergedMap(old, wanted, nil))
+	}
+	return nest(oci.MergedMap(old, wanted, spelledAs(wanted, spelledAs(old, flatten(live)))))
 }
 
 func keysLike(form string) func(*configPhase) error {
@@ -53,7 +78,7 @@ func keysLike(form string) func(*configPhase) error {
 		_, entries := engine.Values[map[string]string](config)
 		for key := range entries {
 			if parts := strings.Split(key, "."); len(parts) != strings.Count(form, ".")+1 || slices.Contains(parts, "") {
-				return fmt.Errorf("has the key %q; write it as %s", key, form)
+				return fmt.Errorf("has a key of another form; write each as %s", form)
 			}
 		}
 		if len(lowerKeys(entries)) < len(entries) {
@@ -67,7 +92,7 @@ func shortKeys(config *configPhase) error {
 	_, entries := engine.Values[map[string]string](config)
 	for key := range entries {
 		if length := utf8.RuneCountInString(key); length == 0 || length > longestTagKey {
-			return fmt.Errorf("has the key %q; give it 1 to %d characters", key, longestTagKey)
+			return fmt.Errorf("has a key that is empty or too long; give each 1 to %d characters", longestTagKey)
 		}
 	}
 	return nil
@@ -80,26 +105,12 @@ func keepsTag(c *oci.Client, key string, wanted []string) bool {
 	return protected && !slices.ContainsFunc(wanted, same)
 }
 
-// withKeptTags returns the wanted defined tags and those of live that stay.
-func withKeptTags(c *oci.Client, wanted, live map[string]string) map[string]string {
-	merged, keys := map[string]string{}, slices.Collect(maps.Keys(wanted))
-	maps.Copy(merged, wanted)
-	for key, tag := range live {
-		if keepsTag(c, key, keys) {
-			merged[key] = tag
-		}
-	}
-	return merged
-}
-
+// sameDefinedTags overlooks the tags that stay.
 func sameDefinedTags(c *comparison) bool {
-	live, wanted := engine.Values[map[string]string](c)
-	live, wanted = lowerKeys(live), lowerKeys(withKeptTags(c.Client, wanted, live))
-	if c.During == engine.AfterCreate {
-		// Any tag default is welcome at launch. The next plan shows one that is not ignored.
-		maps.DeleteFunc(live, func(key, _ string) bool { _, ok := wanted[key]; return !ok })
-	}
-	return maps.Equal(live, wanted)
+	actual, wanted := engine.Values[map[string]string](c)
+	keys := slices.Collect(maps.Keys(wanted))
+	maps.DeleteFunc(actual, func(key, _ string) bool { return keepsTag(c.Client, key, keys) })
+	return maps.Equal(actual, wanted)
 }
 
 func sameButForKeyCase(a, b map[string]string) bool { return maps.Equal(lowerKeys(a), lowerKeys(b)) }
@@ -110,18 +121,6 @@ func lowerKeys(entries map[string]string) map[string]string {
 		lowered[strings.ToLower(key)] = entry
 	}
 	return lowered
-}
-
-// retryIfModified repeats a read and the write that depends on it, for as long as the
-// write finds that the object has changed since.
-func retryIfModified(ctx context.Context, readAndWrite func(context.Context) error) error {
-	return wait.AtMost(ctx, mergePatience, "others to stop changing the object", func(ctx context.Context) (string, error) {
-		err := readAndWrite(ctx)
-		if cloudapi.HasStatus(err, http.StatusPreconditionFailed) {
-			return err.Error(), nil
-		}
-		return wait.Done, err
-	})
 }
 
 // nest turns Namespace.key, or Namespace.key.field, into the API's form.
@@ -175,14 +174,4 @@ func asText(decoded any) string {
 	}
 	encoded, _ := json.Marshal(decoded) // What was decoded can be encoded.
 	return string(encoded)
-}
-
-// changedMap returns nil, which leaves a map alone, or else all of the wanted one.
-func changedMap(old, wanted map[string]string) map[string]string {
-	if maps.Equal(old, wanted) {
-		return nil
-	}
-	whole := map[string]string{}
-	maps.Copy(whole, wanted)
-	return whole
 }

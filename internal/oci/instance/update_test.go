@@ -111,15 +111,15 @@ func TestAccOCICoreInstance_tagDefaultsAtLaunch(t *testing.T) {
 		"defined_tags.Oracle-Tags.CreatedBy": "default/tester", "create_vnic_details.0.defined_tags.Oracle-Tags.CreatedBy": "default/tester",
 	})
 
-	// A default of the tenancy's own must not fail the create.
+	// A default of the tenancy's own must not fail the create, and stays.
 	s = instances.Session(t)
 	s.Cloud.Inject(sim.Fault{Operation: "GetInstance", Rewrite: func(response sim.Response) sim.Response {
 		response.Body = []byte(strings.Replace(string(response.Body), `"definedTags":{`, `"definedTags":{"Finance":{"Owner":"a"},`, 1))
 		return response
 	}})
 	const tags = `defined_tags = { "Operations.Team" = "web" }`
-	s.TryApply(tags).Want(acctest.Create)
-	s.Plan(tags).Want(acctest.Update)
+	s.TryApply(tags).Want(acctest.Create).WantWrites("LaunchInstance")
+	s.Plan(tags).Want(acctest.NoChange)
 }
 
 func TestAccOCICoreInstance_tagMergeLosesNoRace(t *testing.T) {

@@ -1,7 +1,7 @@
 package instance
 
 import (
-	"fmt"
+	"errors"
 	"net/netip"
 	"strconv"
 )
@@ -28,7 +28,7 @@ func sameInteger(a, b string) bool {
 
 func validInteger(written string) error {
 	if n := integer(written); n == nil || *n < 0 {
-		return fmt.Errorf("must be a whole number, not %q", written)
+		return errors.New("must be a whole number")
 	}
 	return nil
 }
@@ -43,7 +43,7 @@ func sameTruth(a, b string) bool { return truth(a) == truth(b) }
 
 func validTruth(written string) error {
 	if _, err := strconv.ParseBool(written); err != nil {
-		return fmt.Errorf("must be true or false, not %q", written)
+		return errors.New("must be true or false")
 	}
 	return nil
 }
@@ -56,14 +56,14 @@ func sameAddress(a, b string) bool {
 
 func validAddress(written string) error {
 	if _, err := netip.ParseAddr(written); err != nil {
-		return fmt.Errorf("must be an IP address, not %q", written)
+		return errors.New("must be an IP address")
 	}
 	return nil
 }
 
 func validCIDR(written string) error {
 	if _, err := netip.ParsePrefix(written); err != nil {
-		return fmt.Errorf("must be a CIDR block, not %q", written)
+		return errors.New("must be a CIDR block")
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strconv"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
@@ -38,30 +37,30 @@ type ipv6Pair struct {
 }
 
 var (
-	vnicPath            = t.Path("create_vnic_details")
-	vnicSubnetPath      = t.Path("create_vnic_details.subnet_id")
-	vnicVLANPath        = t.Path("create_vnic_details.vlan_id")
-	vnicHostnamePath    = t.Path("create_vnic_details.hostname_label")
-	vnicDefinedTagsPath = t.Path("create_vnic_details.defined_tags")
-	dnsRecordPath       = t.Path("create_vnic_details.assign_private_dns_record")
-	nsgIDsPath          = t.Path("create_vnic_details.nsg_ids")
-	subnetPath          = t.Path("subnet_id")
+	vnicPath           = t.Path("create_vnic_details")
+	vnicSubnetPath     = t.Path("create_vnic_details.subnet_id")
+	vnicVLANPath       = t.Path("create_vnic_details.vlan_id")
+	vnicHostnamePath   = t.Path("create_vnic_details.hostname_label")
+	assignPublicIPPath = t.Path("create_vnic_details.assign_public_ip")
+	dnsRecordPath      = t.Path("create_vnic_details.assign_private_dns_record")
+	nsgIDsPath         = t.Path("create_vnic_details.nsg_ids")
+	subnetPath         = t.Path("subnet_id")
 )
 
 var validHostname = oci.Matching(`[A-Za-z0-9][A-Za-z0-9-]{0,62}`, "must be at most 63 letters, digits and hyphens, with no hyphen first")
 
 func vnicRows() []instanceRow {
 	return t.Rows(
-		t.Block("create_vnic_details", "The primary VNIC.", append(tagRows(editVNIC, editVNIC),
-			t.String("subnet_id", "Its subnet.").Optional().Computed().ConflictsWith("vlan_id").Replaces(),
-			t.String("vlan_id", "Its VLAN, in place of a subnet.").Optional().Computed().Replaces(),
+		t.Block("create_vnic_details", "The primary VNIC.", append(tagRows(editVNIC, editVNIC, func(i *instance) tags { return values.From(i.VNIC).tags }),
+			t.String("subnet_id", "Its subnet.").Optional().Computed().ConflictsWith("vlan_id").MustExist(subnetExists).Replaces(),
+			t.String("vlan_id", "Its VLAN, in place of a subnet.").Optional().Computed().MustExist(vlanExists).Replaces(),
 			t.String("private_ip", "Its private address.").Optional().Computed().Valid(validAddress).Replaces(),
 			launchOnly(t.String("private_ip_id", "The OCID of a reserved private address to use.")).ConflictsWith("private_ip"),
 			t.String("subnet_cidr", "The block of the subnet to take the private address from.").Optional().Computed().NeverReturned().
 				Valid(validCIDR).ConflictsWith("private_ip", "private_ip_id").ReplacesIf("it had a value", byValues(hadValue)).StateOnly(),
 			t.String("assign_public_ip", "Whether it has a public address. `false` deletes an ephemeral one and never a reserved one. "+
 				"It must be `false` in a private subnet or a VLAN.").Optional().Default("true").Valid(validTruth).SameText(sameTruth).
-				Checked(noPublicIPInVLAN, "vlan_id").Updates(readdress).HiddenUpstream(),
+				Checked(noPublicIPInVLAN, "vlan_id").Protective(gainsPublicIP).Updates(readdress).HiddenUpstream(),
 			t.Bool("assign_private_dns_record", "Whether it gets a DNS record. It does unless this is `false`.").Optional().NeverReturned().
 				Checked(hostnameNeedsDNSRecord, "hostname_label").SameIf(isUpstreamsUnset).
 				ReplacesIf("it differs from the value that the launch is known to have used", dnsRecordChanges).StateOnly(),
@@ -75,14 +74,14 @@ func vnicRows() []instanceRow {
 			t.String("hostname_label", "Its host name, in any case. It is unique in the subnet. "+
 				"An empty string removes a name that the last apply set, and otherwise leaves the name to OCI.").Optional().Computed().ClearedBy(engine.EmptyValue).
 				Valid(validHostname).SameText(strings.EqualFold).SameIf(leavesHostnameToOCI).Updates(editVNIC),
-			t.Strings("nsg_ids", "Its network security groups.").AsSet().Optional().Computed().
-				ClearedBy(engine.EmptyValueOrRemoval).ConflictsWith("vlan_id").Updates(editVNIC),
+			t.Strings("nsg_ids", "Its network security groups.").AsSet().Optional().Computed().Shared().
+				ClearedBy(engine.EmptyValueOrRemoval).ConflictsWith("vlan_id").MustExist(nsgExists).Protective(hasOtherGroups).Updates(editVNIC),
 			t.Bool("skip_source_dest_check", "Whether it may forward traffic of other addresses.").Optional().Computed().Updates(editVNIC),
 		)...).Optional().Computed().ByFields(),
 
 		t.String("subnet_id", "The primary VNIC's subnet.").Optional().Computed().Deprecated("Use create_vnic_details.subnet_id.").
 			Checked(agreesWith("create_vnic_details.subnet_id", func(i *instance) string { return values.From(i.VNIC).SubnetID }), "create_vnic_details.subnet_id").
-			Replaces(),
+			MustExist(subnetExists).Replaces(),
 		t.String("hostname_label", "The primary VNIC's host name, in any case.").Optional().Computed().Deprecated("Use create_vnic_details.hostname_label.").
 			Checked(agreesWith("create_vnic_details.hostname_label", func(i *instance) string { return values.From(i.VNIC).HostnameLabel }), "create_vnic_details.hostname_label").
 			Valid(validHostname).SameText(strings.EqualFold).ChangesWith("create_vnic_details.hostname_label").Replaces(),
@@ -90,6 +89,14 @@ func vnicRows() []instanceRow {
 		t.String("public_ip", "The primary VNIC's public address, or empty.").Computed().ChangesWith("create_vnic_details.assign_public_ip"),
 	)
 }
+
+func gainsPublicIP(c *comparison) bool {
+	actual, wanted := engine.Values[string](c)
+	return truth(actual) && !truth(wanted)
+}
+
+// hasOtherGroups holds for any difference: a group more or less may each let more traffic pass.
+func hasOtherGroups(*comparison) bool { return true }
 
 func hadValue(old, _ string) bool { return old != "" }
 
@@ -108,19 +115,16 @@ func noPublicIPInVLAN(config *configPhase) error {
 }
 
 func hostnameNeedsDNSRecord(config *configPhase) error {
-	if v := config.Model.VNIC; v.HostnameLabel != "" && !unlessFalse(v.AssignDNSRecord) {
+	if v := config.Model.VNIC; v.HostnameLabel != "" && isOff(v.AssignDNSRecord) {
 		return errors.New("cannot be false with hostname_label; remove one of them")
 	}
 	return nil
 }
 
-// unlessFalse reads a flag that is on while it is unset.
-func unlessFalse(flag *bool) bool { return flag == nil || *flag }
-
 // dnsRecordIsUnproven holds for a stored false that we did not apply. Upstream
 // stores false for an unset assign_private_dns_record too.
 func dnsRecordIsUnproven(stored *bool, wasConfigured bool) bool {
-	return !unlessFalse(stored) && !wasConfigured
+	return isOff(stored) && !wasConfigured
 }
 
 func isUpstreamsUnset(c *comparison) bool {
@@ -130,7 +134,7 @@ func isUpstreamsUnset(c *comparison) bool {
 
 func dnsRecordChanges(_ context.Context, plan *planPhase) (bool, error) {
 	stored, wanted := engine.Values[*bool](plan)
-	return unlessFalse(stored) != unlessFalse(wanted) && !dnsRecordIsUnproven(stored, plan.WasConfigured(dnsRecordPath)), nil
+	return isOff(stored) != isOff(wanted) && !dnsRecordIsUnproven(stored, plan.WasConfigured(dnsRecordPath)), nil
 }
 
 func (i *instance) vnicForLaunch() *core.CreateVnicDetails {
@@ -156,46 +160,36 @@ func (i *instance) vnicForLaunch() *core.CreateVnicDetails {
 	return details
 }
 
-func vnicOf(ctx context.Context, c *oci.Client, live core.Vnic, stored vnic) (*vnic, error) {
-	assigned := values.From(live.PublicIp) != ""
-	// A reserved address beside assign_public_ip = false is no drift. One that
-	// these credentials cannot see belongs to someone else, so it is reserved.
-	if assigned && !truth(stored.AssignPublicIP) {
-		address, err := findPublicIP(ctx, c, live)
-		if err != nil && !oci.IsNotFound(err) {
-			return nil, err
-		}
-		assigned = address.Lifetime == core.PublicIpLifetimeEphemeral
-	}
+func vnicOf(live core.Vnic, stored vnic) *vnic {
 	return &vnic{
 		SubnetID: values.From(live.SubnetId), VLANID: values.From(live.VlanId), PrivateIP: values.From(live.PrivateIp),
-		AssignPublicIP: strconv.FormatBool(assigned), DisplayName: values.From(live.DisplayName), HostnameLabel: values.From(live.HostnameLabel),
+		DisplayName: values.From(live.DisplayName), HostnameLabel: values.From(live.HostnameLabel),
 		NSGIDs: live.NsgIds, SkipSourceDestCheck: values.From(live.SkipSourceDestCheck),
-		tags: tags{flatten(live.DefinedTags), live.FreeformTags, flatten(live.SecurityAttributes)},
-	}, nil
+		tags: tagsOf(live.DefinedTags, live.FreeformTags, live.SecurityAttributes, stored.tags),
+	}
 }
 
 func sendVNIC(ctx context.Context, update *updatePhase) error {
 	c, old, wanted := update.Client, values.From(update.Old.VNIC), values.From(update.New.VNIC)
-	details := core.UpdateVnicDetails{
-		DisplayName: values.IfChanged(old.DisplayName, wanted.DisplayName), HostnameLabel: values.IfChanged(old.HostnameLabel, wanted.HostnameLabel),
-		SkipSourceDestCheck: values.IfChanged(old.SkipSourceDestCheck, wanted.SkipSourceDestCheck),
-		FreeformTags:        changedMap(old.FreeformTags, wanted.FreeformTags),
-		SecurityAttributes:  nest(changedMap(old.SecurityAttributes, wanted.SecurityAttributes)),
-	}
-	if update.Changed(nsgIDsPath) {
-		details.NsgIds = append([]string{}, wanted.NSGIDs...)
-	}
-	return retryIfModified(ctx, func(ctx context.Context) error {
+	return oci.RetryIfModified(ctx, func(ctx context.Context) error {
 		live, err := findVNIC(ctx, c, update.New.CompartmentID, update.Old.ID)
 		if err != nil {
 			return err
 		}
-		request := core.UpdateVnicRequest{VnicId: live.Id, UpdateVnicDetails: details}
-		if update.Changed(vnicDefinedTagsPath) {
-			request.DefinedTags, request.IfMatch = nest(withKeptTags(c, wanted.DefinedTags, flatten(live.DefinedTags))), live.Etag
+		details := core.UpdateVnicDetails{
+			DisplayName: values.IfChanged(old.DisplayName, wanted.DisplayName), HostnameLabel: values.IfChanged(old.HostnameLabel, wanted.HostnameLabel),
+			SkipSourceDestCheck: values.IfChanged(old.SkipSourceDestCheck, wanted.SkipSourceDestCheck),
+			DefinedTags:         mergedNested(old.DefinedTags, wanted.DefinedTags, live.DefinedTags),
+			FreeformTags:        oci.MergedMap(old.FreeformTags, wanted.FreeformTags, live.FreeformTags),
+			SecurityAttributes:  mergedNested(old.SecurityAttributes, wanted.SecurityAttributes, live.SecurityAttributes),
 		}
-		_, err = c.UpdateVNIC(ctx, request)
+		if update.Changed(nsgIDsPath) {
+			if live.NsgIds == nil {
+				live.NsgIds = old.NSGIDs
+			}
+			details.NsgIds = oci.MergedList(old.NSGIDs, wanted.NSGIDs, live.NsgIds, strings.ToLower)
+		}
+		_, err = c.UpdateVNIC(ctx, core.UpdateVnicRequest{VnicId: live.Id, UpdateVnicDetails: details, IfMatch: live.Etag})
 		return err
 	})
 }

@@ -1,13 +1,13 @@
 package instance
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
 	"github.com/oracle/oci-go-sdk/v65/core"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/values"
-	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 )
 
 type volume struct {
@@ -36,9 +36,9 @@ type newVolume struct {
 func volumeRows() []instanceRow {
 	required := func(row instanceRow) instanceRow { return row.Required().NeverReturned().Replaces() }
 	return t.Rows(launchOnly(t.Blocks("launch_volume_attachments", "A block volume to attach at launch.",
-		required(t.String("type", "How it is attached, in any case.")).SameText(strings.EqualFold).OneOf("iscsi", "paravirtualized").Checked(volumeFits),
+		required(t.String("type", "How it is attached, in any case.")).SameText(strings.EqualFold).OneOf("iscsi", "paravirtualized"),
 		launchOnly(t.String("volume_id", "The OCID of an existing volume.")).
-			RequiredUnless("launch_create_volume_details").ConflictsWith("launch_create_volume_details"),
+			RequiredUnless("launch_create_volume_details").ConflictsWith("launch_create_volume_details").MustExist(volumeExists),
 		launchOnly(t.Block("launch_create_volume_details", "A volume to create.",
 			required(t.String("volume_creation_type", "How it is made, in any case.")).SameText(strings.EqualFold).OneOf("ATTRIBUTES"),
 			required(t.String("size_in_gbs", "Its size, in GB.")).Valid(validVolumeSize).SameText(sameInteger),
@@ -51,10 +51,12 @@ func volumeRows() []instanceRow {
 		launchOnly(t.String("display_name", "The attachment's name in the console.")).MaxLength(longestName),
 		launchOnly(t.Bool("is_read_only", "Whether the instance may only read.")),
 		launchOnly(t.Bool("is_shareable", "Whether other instances may attach the volume too.")),
-		launchOnly(t.Bool("use_chap", "Whether the attachment uses CHAP. For `iscsi`.")),
-		launchOnly(t.Bool("is_agent_auto_iscsi_login_enabled", "Whether Oracle Cloud Agent connects the volume. For `iscsi`.")),
-		launchOnly(t.String("encryption_in_transit_type", "How traffic is encrypted. For `iscsi`.")).OneOf("", "NONE", "BM_ENCRYPTION_IN_TRANSIT"),
-		launchOnly(t.Bool("is_pv_encryption_in_transit_enabled", "Whether traffic is encrypted. For `paravirtualized`.")),
+		onlyIf(volume.isISCSI, nonZero[bool], launchOnly(t.Bool("use_chap", "Whether the attachment uses CHAP. For `iscsi`."))),
+		onlyIf(volume.isISCSI, nonZero[bool], launchOnly(t.Bool("is_agent_auto_iscsi_login_enabled", "Whether Oracle Cloud Agent connects the volume. For `iscsi`."))),
+		onlyIf(volume.isISCSI, nonZero[string], launchOnly(t.String("encryption_in_transit_type", "How traffic is encrypted. For `iscsi`."))).
+			OneOf("", "NONE", "BM_ENCRYPTION_IN_TRANSIT"),
+		onlyIf(volume.isParavirtualized, nonZero[bool],
+			launchOnly(t.Bool("is_pv_encryption_in_transit_enabled", "Whether traffic is encrypted. For `paravirtualized`."))),
 	)))
 }
 
@@ -67,14 +69,13 @@ func validVolumeSize(written string) error {
 
 func (v volume) isISCSI() bool { return strings.EqualFold(v.Type, "iscsi") }
 
-func volumeFits(config *configPhase) error {
-	_, v := engine.Enclosing[volume](config)
-	return misfit(v.Type, map[string]bool{
-		"use_chap":                            v.UseCHAP && !v.isISCSI(),
-		"is_agent_auto_iscsi_login_enabled":   v.AutoLogin && !v.isISCSI(),
-		"encryption_in_transit_type":          v.EncryptionType != "" && !v.isISCSI(),
-		"is_pv_encryption_in_transit_enabled": v.PVEncryption && v.isISCSI(),
-	})
+func (v volume) isParavirtualized() bool { return !v.isISCSI() }
+
+func (i *instance) firstVolumeID() (id string) {
+	for _, v := range i.Volumes {
+		id = cmp.Or(id, v.VolumeID)
+	}
+	return id
 }
 
 func (v volume) forLaunch() core.LaunchAttachVolumeDetails {

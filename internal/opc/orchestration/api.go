@@ -50,6 +50,12 @@ func (a api) get(ctx context.Context, name opc.QualifiedName) (*orchestration, e
 	return found, nil
 }
 
+func (a api) list(ctx context.Context, in opc.Container) ([]orchestration, error) {
+	var all listing[orchestration]
+	err := a.Call(ctx, http.MethodGet, orchestrationURL(opc.QualifiedName(in+"/")), nil, &all)
+	return all.Result, err
+}
+
 // find is get, but returns ErrGone once a not-found is confirmed: by the
 // container's list, or by a second read for a user who may not list.
 func (a api) find(ctx context.Context, name opc.QualifiedName) (*orchestration, error) {
@@ -57,8 +63,7 @@ func (a api) find(ctx context.Context, name opc.QualifiedName) (*orchestration, 
 	if !opc.NotFound(err) {
 		return found, err
 	}
-	var all listing[orchestration]
-	err = a.Call(ctx, http.MethodGet, orchestrationURL(opc.QualifiedName(name.Container()+"/")), nil, &all)
+	all, err := a.list(ctx, name.Container())
 	if cloudapi.HasStatus(err, http.StatusForbidden) {
 		if found, err = a.get(ctx, name); opc.NotFound(err) {
 			return nil, engine.ErrGone
@@ -68,8 +73,8 @@ func (a api) find(ctx context.Context, name opc.QualifiedName) (*orchestration, 
 	if err != nil {
 		return nil, fmt.Errorf("confirming that %s is gone: %w", name, err)
 	}
-	if i := slices.IndexFunc(all.Result, func(listed orchestration) bool { return listed.Name == name }); i >= 0 {
-		return &all.Result[i], nil
+	if i := slices.IndexFunc(all, func(listed orchestration) bool { return listed.Name == name }); i >= 0 {
+		return &all[i], nil
 	}
 	return nil, engine.ErrGone
 }
@@ -103,10 +108,10 @@ func (a api) addInstances(ctx context.Context, found *orchestration) error {
 // a lost answer is then ours.
 func (a api) post(ctx context.Context, wanted orchestration) (mayExist bool, err error) {
 	if _, err := a.get(ctx, wanted.Name); !opc.NotFound(err) {
-		return false, cmp.Or(err, fmt.Errorf("orchestration %s exists already. Import it, or choose another name", wanted.Name))
+		return false, cmp.Or(err, errors.New("an orchestration of that name exists already. Import it, or choose another name"))
 	}
 	attempts := 0
-	err = wait.Until(ctx, fmt.Sprintf("the service to take orchestration %s", wanted.Name), func(ctx context.Context) (string, error) {
+	err = wait.Until(ctx, "the service to take the orchestration", func(ctx context.Context) (string, error) {
 		attempts++
 		err := a.Call(ctx, http.MethodPost, orchestrationURL("/"), wanted, nil)
 		if err == nil || attempts > 1 && cloudapi.HasStatus(err, http.StatusConflict) {
@@ -174,7 +179,7 @@ func (a api) waitForState(ctx context.Context, name opc.QualifiedName, written .
 		for _, o := range live.instanceObjects() {
 			exists := o.Health.Instance != nil || o.Health.Status == active
 			if slices.Contains(written, o.Template.Name) && exists != runs(live.DesiredState, o.Persistent) {
-				return fmt.Sprintf("the health of instance %s is %q", o.Template.Name, o.Health.Status), nil
+				return fmt.Sprintf("the health of object %s is %q", o.Name, o.Health.Status), nil
 			}
 		}
 		return wait.Done, nil
@@ -228,8 +233,8 @@ func (o *orchestration) failure() error {
 	for _, failed := range o.Objects {
 		if health := failed.Health; health.Status == terminalError {
 			reasons := slices.DeleteFunc([]string{health.Cause, health.Detail, health.Error}, func(s string) bool { return s == "" })
-			lines = append(lines, fmt.Sprintf("%s (%s): %s", failed.Label, failed.Name, strings.Join(reasons, "; ")))
+			lines = append(lines, fmt.Sprintf("%s %s: %s", failed.Type, failed.Name.Base(), strings.Join(reasons, "; ")))
 		}
 	}
-	return errors.New(strings.Join(lines, "\n"))
+	return cloudapi.Report(strings.Join(lines, "\n"))
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
 )
@@ -45,6 +47,28 @@ func (a attributes) String() string {
 func (a attributes) owner() opc.QualifiedName {
 	name, _ := a[ownerKey].(string)
 	return opc.QualifiedName(name)
+}
+
+// configured leaves out the service's keys where upstream stored the live attributes.
+func (a attributes) configured() attributes {
+	if a.owner() == "" {
+		return a
+	}
+	own := maps.Clone(a)
+	maps.DeleteFunc(own, func(key string, _ any) bool { return slices.Contains(addedKeys, key) })
+	return own
+}
+
+// without drops the keys that were configured: their values may be secret, and
+// Terraform marks only the argument.
+func (a attributes) without(configured ...attributes) attributes {
+	rest := maps.Clone(a)
+	for _, keys := range configured {
+		for key := range keys {
+			delete(rest, key)
+		}
+	}
+	return rest
 }
 
 // checkAttributes does not say what is wrong, as user data can hold secrets.

@@ -78,17 +78,19 @@ func expandInstance(own opc.Container, instance instanceBlock) template {
 
 func expandNIC(own opc.Container, block nicBlock) nic {
 	sent := nic{
-		SecLists:         lists.Map(block.SecLists, own.Qualify),
-		NAT:              lists.Map(block.NAT, func(entry string) string { return own.QualifyNAT(entry, block.SharedNetwork) }),
-		DNS:              block.DNS,
-		NameServers:      block.NameServers,
-		SearchDomains:    block.SearchDomains,
-		IPNetwork:        own.Qualify(block.IPNetwork),
-		IP:               block.IPAddress,
-		Address:          block.MACAddress,
-		VNIC:             own.Qualify(block.VNIC),
-		VNICSets:         lists.Map(block.VNICSets, own.Qualify),
-		IsDefaultGateway: block.IsDefaultGateway,
+		NAT:           lists.Map(block.NAT, func(entry string) string { return own.QualifyNAT(entry, block.SharedNetwork) }),
+		DNS:           block.DNS,
+		NameServers:   block.NameServers,
+		SearchDomains: block.SearchDomains,
+		IPNetwork:     own.Qualify(block.IPNetwork),
+		IP:            block.IPAddress,
+		Address:       block.MACAddress,
+		VNIC:          own.Qualify(block.VNIC),
+	}
+	if block.network() == sharedNetwork {
+		sent.SecLists = lists.Map(block.SecLists, own.Qualify)
+	} else {
+		sent.VNICSets, sent.IsDefaultGateway = lists.Map(block.VNICSets, own.Qualify), block.IsDefaultGateway
 	}
 	if block.SharedNetwork {
 		sent.Model = sharedModel

@@ -67,7 +67,7 @@ func TestOrchestratedInstance_randomEdits(t *testing.T) {
 			}, Drift: drift(func(o *opcsim.Orchestration) { o.Description = "drifted" })},
 			{Name: "tags", Effect: acctest.Update, Values: values{
 				value("tags", "", "", "tags = []"),
-				value("tags", "a b", `tags = ["a", "b"]`, `tags = ["b", "a"]`),
+				value("tags", "a b", `tags = ["a", "b"]`, `tags = ["b", "a"]`).InOtherPlaces(),
 			}, Drift: drift(func(o *opcsim.Orchestration) { o.Tags = []string{"drifted"} })},
 			{Name: "state", Effect: acctest.Update, Values: values{
 				value("status", "active", desired("active"), desired("ACTIVE")),
@@ -80,7 +80,7 @@ func TestOrchestratedInstance_randomEdits(t *testing.T) {
 			}},
 			{Name: "keys", Effect: acctest.Replace, Values: values{
 				value("vm.keys", "", "", "ssh_keys = []"),
-				value("vm.keys", own+"admin-key "+own+"deploy-key", `ssh_keys = ["admin-key", "deploy-key"]`, `ssh_keys = ["`+own+`deploy-key", "admin-key"]`),
+				value("vm.keys", own+"admin-key "+own+"deploy-key", `ssh_keys = ["admin-key", "deploy-key"]`, `ssh_keys = ["`+own+`deploy-key", "admin-key"]`).InOtherPlaces(),
 			}, Drift: templateDrift(func(template *opcsim.Template) { template.SSHKeys = []string{theirs + "admin-key"} })},
 			{Name: "attributes", Effect: acctest.Replace, Values: values{
 				value("vm.sent.attributes.dns", "", `instance_attributes = "{}"`, `instance_attributes = "{ }"`),
@@ -89,13 +89,13 @@ func TestOrchestratedInstance_randomEdits(t *testing.T) {
 			{Name: "network", Effect: acctest.Replace, Values: values{
 				value("vm.sent.networking.eth0.seclists.0", own+"web-seclist", web(""), web(own)),
 				value("vm.sent.networking.eth0.seclists.0", theirs+"web-seclist", web(theirs)),
-				value("vm.sent.networking.eth1.ipnetwork", own+"backend", web("")+ipNIC(1, "backend"), ipNIC(1, own+"backend")+web(own)),
+				value("vm.sent.networking.eth1.ipnetwork", own+"backend", web("")+ipNIC(1, "backend"), ipNIC(1, own+"backend")+web(own)).InOtherPlaces(),
 			}, Drift: templateDrift(func(template *opcsim.Template) {
 				template.Networking["eth5"] = opcsim.Interface{IPNetwork: own + "frontend"}
 			})},
 			{Name: "storage", Effect: acctest.Replace, Values: values{
 				value("vm.disks.1", "", ""),
-				value("vm.disks.1", own+"disk-a", disk(1, "disk-a")+disk(2, "disk-b"), disk(2, own+"disk-b")+disk(1, "disk-a")),
+				value("vm.disks.1", own+"disk-a", disk(1, "disk-a")+disk(2, "disk-b"), disk(2, own+"disk-b")+disk(1, "disk-a")).InOtherPlaces(),
 			}, Drift: templateDrift(func(template *opcsim.Template) {
 				template.Storage = []opcsim.Attachment{{Index: 1, Volume: own + "disk-c"}}
 			})},

@@ -13,6 +13,7 @@ func createOrchestration(ctx context.Context, create *create) error {
 	if mayExist {
 		create.New.ID = c.Own.Shorten(wanted.Name)
 		rememberAccount(create.Client, create.Remember)
+		create.Remember(contentsKey, "") // A replacement inherits its predecessor's.
 	}
 	if err != nil {
 		return err
@@ -21,12 +22,16 @@ func createOrchestration(ctx context.Context, create *create) error {
 }
 
 func deleteOrchestration(ctx context.Context, d *deletion) error {
-	if err := checkAccount(d.Client.Own, d.Stored, d); err != nil {
+	c := api{d.Client}
+	live, err := c.findStored(ctx, d.Stored, d)
+	if errors.Is(err, engine.ErrGone) {
+		return c.confirmGone(ctx, d.Stored, d)
+	}
+	if err == nil {
+		err = checkSeen(live, d.Stored, d)
+	}
+	if err != nil {
 		return err
 	}
-	err := api{d.Client}.terminate(ctx, d.Client.Own.Qualify(d.Stored.ID))
-	if errors.Is(err, engine.ErrGone) {
-		return goneFromItsSite(d.Client, d)
-	}
-	return err
+	return c.terminate(ctx, live.Name)
 }

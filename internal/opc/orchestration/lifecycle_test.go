@@ -3,6 +3,7 @@ package orchestration_test
 import (
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -194,7 +195,7 @@ func TestOrchestratedInstance_missingInstance(t *testing.T) {
 func TestOrchestratedInstance_failedLaunch(t *testing.T) {
 	t.Parallel()
 	s := resource.Session(t)
-	s.TryApply(instance("db")+vm(`ssh_keys = ["absent"]`)).WantError("terminal_error", "vm (", own+"absent does not exist").
+	s.TryApply(instance("db")+vm(`ssh_keys = ["absent"]`)).WantError("terminal_error", "Instance a0", own+"<instance.ssh_keys> does not exist").
 		WantWrites(opcsim.CreateOrchestration)
 	if s.ID() != "test" || !s.Tainted() {
 		t.Fatalf("state has id %q, tainted %t", s.ID(), s.Tainted())
@@ -212,8 +213,8 @@ func TestOrchestratedInstance_laterDamageIsWarnedOf(t *testing.T) {
 		live.Networking["eth0"] = opcsim.Interface{SecLists: []string{own + "admin-seclist"}}
 	})
 	s.Plan(rich("")).Want(acctest.NoChange).
-		WantWarning("has failed", "app-db", "the host failed").
-		WantWarning("instance app has lost", own+"disk-b", own+"web-seclist", own+"web-ip")
+		WantWarning("has failed", path.Base(s.Cloud.Orchestration("test").Object("app-db").Name), "the host failed").
+		WantWarning(s.State()["instance.0.id"]+" has lost", "volume at index 2", "sec_lists of eth0", "nat address of eth0")
 	s.Apply(desired("inactive") + rich("")).Want(acctest.Update)
 }
 

@@ -9,16 +9,21 @@ import (
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/opcsim"
 )
 
-const deletesInstances = "deletes instances"
+const (
+	deletesInstances = "deletes instances"
+	removedButStays  = "was removed, but stays"
+)
 
-// A plan keeps reordered blocks in their stored order.
+// A plan keeps the stored values in blocks that were reordered.
 const reordered = `\.instance\[\d\]\S*: planned value`
 
 func TestAccOPCOrchestratedInstance_matrix(t *testing.T) {
 	t.Parallel()
-	cases := append(orchestrationCases(), instanceCases()...)
-	cases = append(cases, networkCases()...)
-	resource.Matrix(t, acctest.Matrix{Cases: cases})
+	resource.Matrix(t, acctest.Matrix{Cases: matrixCases()})
+}
+
+func matrixCases() []acctest.Case {
+	return slices.Concat(orchestrationCases(), instanceCases(), networkCases())
 }
 
 func stages(argument string, stages ...stage) acctest.Case {
@@ -26,6 +31,9 @@ func stages(argument string, stages ...stage) acctest.Case {
 }
 
 func same(config string) stage { return stage{Config: config, Want: acctest.NoChange} }
+
+// reorders is a new order, which only the state takes.
+func reorders(config string) stage { return stage{Config: config, Want: acctest.StateOnly} }
 
 func replaces(config string, cloud facts) stage {
 	return stage{Config: config, Want: acctest.Replace, Cloud: cloud, Writes: []string{opcsim.DeleteOrchestration, opcsim.CreateOrchestration}}
@@ -57,7 +65,7 @@ func orchestrationCases() []acctest.Case {
 		stages("tags",
 			stage{},
 			updates(`tags = ["b", "a"]`, putOrchestration, facts{"tags": "a b"}),
-			same(`tags = ["a", "b"]`),
+			reorders(`tags = ["a", "b"]`),
 			updates(`tags = ["c"]`, putOrchestration, facts{"tags": "c"}),
 			updates("", putOrchestration, facts{"tags": ""}),
 		),
@@ -71,7 +79,7 @@ func orchestrationCases() []acctest.Case {
 		{Arguments: []string{"instance"}, Tolerates: reordered, Stages: []stage{
 			{},
 			replaces(vm()+instance("db", `shape = "oc4"`), facts{"objects": "2", "db.live.shape": "oc4"}),
-			same(instance("db", `shape = "oc4"`) + vm()),
+			reorders(instance("db", `shape = "oc4"`) + vm()),
 			replaces(vm(), facts{"objects": "1"}),
 		}},
 		acctest.TimeoutsCase("create", "update", "delete"),
@@ -95,13 +103,21 @@ func optional(argument string, place func(line string) string, path string, firs
 // chosenByCloud is optional for an argument whose removal changes nothing.
 func chosenByCloud(argument string, place func(line string) string, path string, first, second pair) acctest.Case {
 	c := optional(argument, place, path, first, second)
-	c.Stages[3] = stage{Config: place(""), Want: acctest.NoChange, Cloud: facts{path: second[1]}}
+	c.Stages[3] = stage{Config: place(""), Want: acctest.NoChange, Cloud: facts{path: second[1]}, Warning: removedButStays}
 	return c
 }
 
 // respelled adds a stage after the first value, which must change nothing.
 func respelled(c acctest.Case, config string) acctest.Case {
 	c.Stages = slices.Insert(c.Stages, 2, same(config))
+	return c
+}
+
+// inNewOrder is respelled for a list whose order changes too.
+func inNewOrder(c acctest.Case, config string) acctest.Case {
+	// The plan has the stored spellings, in the new order.
+	c.Tolerates = `\S+: planned value cty.ListVal.* does not match config value`
+	c.Stages = slices.Insert(c.Stages, 2, reorders(config))
 	return c
 }
 
@@ -120,8 +136,8 @@ func instanceCases() []acctest.Case {
 			stage{Cloud: facts{"vm.persistent": "false"}},
 			same(vm("persistent = false")),
 			updates(vm("persistent = true"), putObject, facts{"vm.persistent": "true"}),
-			updates(desired("suspend")+vm("persistent = true"), putOrchestration, facts{"vm.exists": "true"}),
-			warned(updates(desired("suspend"), putObject, facts{"vm.persistent": "false", "vm.exists": "false"})),
+			updates(desired("Suspend")+vm("persistent = true"), putOrchestration, facts{"vm.exists": "true"}),
+			warned(updates(desired("Suspend"), putObject, facts{"vm.persistent": "false", "vm.exists": "false"})),
 		),
 		respelled(chosenByCloud("instance.instance_attributes", inVM, "vm.sent.attributes.n",
 			pair{`"{\"n\": 1, \"m\": []}"`, "1"}, pair{`"{\"n\": 9007199254740993}"`, "9007199254740993"},
@@ -143,14 +159,14 @@ func instanceCases() []acctest.Case {
 			replaces(vm("reverse_dns = false"), facts{"vm.live.reverse_dns": "false"}),
 			replaces(vm(), facts{"vm.live.reverse_dns": "true"}),
 		),
-		respelled(optional("instance.ssh_keys", inVM, "vm.keys",
+		inNewOrder(optional("instance.ssh_keys", inVM, "vm.keys",
 			pair{`["deploy-key", "admin-key"]`, own + "admin-key " + own + "deploy-key"}, pair{`["` + theirs + `admin-key"]`, theirs + "admin-key"},
 		), vm(`ssh_keys = ["`+own+`admin-key", "deploy-key"]`)),
-		respelled(optional("instance.tags", inVM, "vm.live.tags.0", pair{`["b", "a"]`, "b"}, pair{`["c"]`, "c"}), vm(`tags = ["a", "b"]`)),
+		inNewOrder(optional("instance.tags", inVM, "vm.live.tags.0", pair{`["b", "a"]`, "b"}, pair{`["c"]`, "c"}), vm(`tags = ["a", "b"]`)),
 		{Arguments: []string{"instance.storage"}, Tolerates: reordered, Stages: []stage{
 			{},
 			replaces(vm(disk(1, "disk-d"), disk(2, "disk-e")), facts{"vm.disks.1": own + "disk-d", "vm.disks.2": own + "disk-e"}),
-			same(vm(disk(2, "disk-e"), disk(1, "disk-d"))),
+			reorders(vm(disk(2, "disk-e"), disk(1, "disk-d"))),
 			replaces(vm(disk(2, "disk-e")), facts{"vm.live.storage_attachments.#": "1"}),
 			replaces(vm(), facts{"vm.disks.2": ""}),
 		}},
@@ -175,13 +191,13 @@ func networkCases() []acctest.Case {
 			{Cloud: facts{"vm.live.networking.eth0.seclists.0": "/Compute-acme/default/default"}},
 			same(vm(sharedNIC(0))),
 			replaces(vm(sharedNIC(0), ipNIC(1, "backend")), facts{"vm.live.networking.eth1.ipnetwork": own + "backend"}),
-			same(vm(ipNIC(1, "backend"), sharedNIC(0))),
+			reorders(vm(ipNIC(1, "backend"), sharedNIC(0))),
 			replaces(vm(sharedNIC(0)), facts{"vm.live.networking.eth1.ipnetwork": "", eth0 + "model": "e1000"}),
 		}},
 		stages(nic+".index",
 			stage{Config: onIP("")},
 			replaces(vm(ipNIC(9, "backend")), facts{eth0 + "ipnetwork": "", "vm.live.networking.eth9.ipnetwork": own + "backend"}),
-			same(vm()),
+			stage{Config: vm(), Want: acctest.NoChange, Warning: removedButStays},
 		),
 		{Arguments: []string{nic + ".ip_network", nic + ".shared_network"}, Stages: []stage{
 			{Config: onShared("")},
@@ -190,7 +206,7 @@ func networkCases() []acctest.Case {
 			replaces(vm(ipNIC(0, theirs+"backend", "shared_network = false")), facts{eth0 + "ipnetwork": theirs + "backend"}),
 			replaces(onShared(""), facts{eth0 + "ipnetwork": "", eth0 + "model": "e1000"}),
 		}},
-		respelled(chosenByCloud(nic+".sec_lists", onShared, eth0+"seclists.0",
+		inNewOrder(chosenByCloud(nic+".sec_lists", onShared, eth0+"seclists.0",
 			pair{`["web-seclist", "admin-seclist"]`, own + "web-seclist"}, pair{`["` + theirs + `web-seclist"]`, theirs + "web-seclist"},
 		), onShared(`sec_lists = ["admin-seclist", "`+own+`web-seclist"]`)),
 		respelled(optional(nic+".nat", onShared, eth0+"nat",
@@ -216,7 +232,7 @@ func networkCases() []acctest.Case {
 		),
 		respelled(optional(nic+".vnic", onIP, eth0+"vnic", pair{`"nic-a"`, own + "nic-a"}, pair{`"nic-b"`, own + "nic-b"}),
 			onIP(`vnic = "`+own+`nic-a"`)),
-		respelled(optional(nic+".vnic_sets", onIP, eth0+"vnicsets.0",
+		inNewOrder(optional(nic+".vnic_sets", onIP, eth0+"vnicsets.0",
 			pair{`["web-nics", "admin-nics"]`, own + "web-nics"}, pair{`["admin-nics"]`, own + "admin-nics"},
 		), onIP(`vnic_sets = ["`+own+`admin-nics", "web-nics"]`)),
 	}

@@ -1,5 +1,10 @@
 package orchestration
 
+import (
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/lists"
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
+)
+
 // model is an opc_compute_orchestrated_instance. Its names are spelled as the
 // user wrote them, short or qualified.
 type model struct {
@@ -70,4 +75,8 @@ type storageBlock struct {
 	Index  int64  `tf:"index"`
 	Volume string `tf:"volume"`
 	Name   string `tf:"name"`
+}
+
+func (m *model) instance(own opc.Container, name opc.QualifiedName) (instanceBlock, bool) {
+	return lists.Find(m.Instances, func(instance instanceBlock) bool { return own.Qualify(instance.Name) == name })
 }

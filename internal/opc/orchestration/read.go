@@ -6,33 +6,49 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/lists"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
 )
 
+// livePaths are the attributes that only a live instance tells.
+var livePaths = []engine.Path[model]{
+	t.Path("instance.id"), t.Path("instance.attributes"), t.Path("instance.availability_domain"), t.Path("instance.domain"),
+	t.Path("instance.entry"), t.Path("instance.fingerprint"), t.Path("instance.fqdn"), t.Path("instance.image_format"),
+	t.Path("instance.ip_address"), t.Path("instance.placement_requirements"), t.Path("instance.platform"), t.Path("instance.priority"),
+	t.Path("instance.quota_reservation"), t.Path("instance.relationships"), t.Path("instance.resolvers"), t.Path("instance.site"),
+	t.Path("instance.start_time"), t.Path("instance.state"), t.Path("instance.vcable"), t.Path("instance.virtio"),
+	t.Path("instance.vnc_address"), t.Path("instance.storage.name"),
+}
+
 func readOrchestration(ctx context.Context, read *read) (*model, error) {
 	c, own := api{read.Client}, read.Client.Own
-	if err := checkAccount(own, read.Stored, read); err != nil {
-		return nil, err
-	}
-	found, err := c.find(ctx, own.Qualify(read.Stored.ID))
-	if errors.Is(err, engine.ErrGone) {
-		return nil, goneFromItsSite(read.Client, read)
-	}
-	if err == nil {
-		err = c.addInstances(ctx, found)
+	found, err := c.findStored(ctx, read.Stored, read)
+	switch {
+	case errors.Is(err, engine.ErrGone) && read.During != engine.InImport:
+		return nil, c.confirmGone(ctx, read.Stored, read)
+	case err == nil && read.During == engine.BeforeWrite:
+		err = checkSeen(found, read.Stored, read)
 	}
 	if err != nil {
 		return nil, err
 	}
-	rememberAccount(read.Client, read.Remember)
+	switch err := c.addInstances(ctx, found); {
+	case cloudapi.HasStatus(err, http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented):
+		read.NotReported(err, livePaths...)
+	case err != nil:
+		return nil, err
+	}
 	if read.During == engine.InRefresh {
 		warnOfDamage(read, found)
 	}
+	rememberAccount(read.Client, read.Remember)
+	read.Remember(contentsKey, contentsOf(found).String())
 
 	m := &model{
 		ID:           read.Stored.ID,
@@ -41,7 +57,16 @@ func readOrchestration(ctx context.Context, read *read) (*model, error) {
 		DesiredState: found.DesiredState,
 		Tags:         found.Tags,
 		Version:      found.Version,
-		Instances:    lists.Map(found.instanceObjects(), func(o *object) instanceBlock { return flattenInstance(own, o) }),
+	}
+	for _, o := range found.instanceObjects() {
+		stored, known := read.Stored.instance(own, o.Template.Name)
+		if known {
+			read.NotReported(errOmitted, omittedArguments(own, stored, o)...)
+		}
+		if read.During == engine.AfterCreate {
+			o.showLiveExposure()
+		}
+		m.Instances = append(m.Instances, flattenInstance(own, o, stored))
 	}
 	if read.During == engine.InImport {
 		m.ID = m.Name
@@ -53,9 +78,12 @@ func readOrchestration(ctx context.Context, read *read) (*model, error) {
 // flattenInstance takes the arguments from the template, because the live
 // instance respells some and other resources add to others. It supplies only
 // what the template leaves open.
-func flattenInstance(own opc.Container, o *object) instanceBlock {
+func flattenInstance(own opc.Container, o *object, stored instanceBlock) instanceBlock {
 	template, live := o.Template, cmp.Or(o.Health.Instance, &liveInstance{})
-	liveHost, _, _ := strings.Cut(live.Hostname, ".")
+	liveHost, inDomain := strings.CutSuffix(live.Hostname, "."+live.Domain)
+	if !inDomain {
+		liveHost, _, _ = strings.Cut(live.Hostname, ".")
+	}
 	return instanceBlock{
 		Name:               own.Shorten(template.Name),
 		Shape:              template.Shape,
@@ -72,7 +100,7 @@ func flattenInstance(own opc.Container, o *object) instanceBlock {
 		Storage:            flattenStorage(own, template.Storage, live.Storage),
 
 		ID:                    live.Name.Base(),
-		Attributes:            live.Attributes.String(),
+		Attributes:            live.Attributes.without(template.Attributes, parseAttributes(stored.InstanceAttributes).configured()).String(),
 		AvailabilityDomain:    live.AvailabilityDomain,
 		Domain:                live.Domain,
 		Entry:                 live.Entry,
@@ -97,7 +125,7 @@ func flattenInstance(own opc.Container, o *object) instanceBlock {
 
 func flattenNICs(own opc.Container, sent, live map[string]nic) []nicBlock {
 	if len(sent) == 0 {
-		sent = map[string]nic{"eth0": {}} // as the service adds it
+		sent = map[string]nic{defaultNIC: {}}
 	}
 	var blocks []nicBlock
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
@@ -133,49 +161,6 @@ func flattenStorage(own opc.Container, sent, live []attachment) []storageBlock {
 	})
 	slices.SortFunc(blocks, func(a, b storageBlock) int { return cmp.Compare(a.Index, b.Index) })
 	return blocks
-}
-
-// warnOfDamage shows what the plan cannot, as the templates are unchanged.
-func warnOfDamage(read *read, found *orchestration) {
-	const remedy = "\n\nThe plan compares the configuration with the orchestration's templates, so it does not show this. " +
-		"Put it right in the cloud, or apply with -replace to launch all the instances anew."
-	if err := found.failure(); err != nil {
-		read.Warn("the orchestration has failed", err.Error()+remedy)
-	}
-	for _, o := range found.instanceObjects() {
-		if lost := o.lostParts(); len(lost) > 0 {
-			read.Warn(fmt.Sprintf("instance %s has lost a part", read.Client.Own.Shorten(o.Template.Name)),
-				"The instance no longer has "+strings.Join(lost, ", ")+"."+remedy)
-		}
-	}
-}
-
-// lostParts lists what the template attaches and the live instance lacks.
-func (o *object) lostParts() []string {
-	live := o.Health.Instance
-	if live == nil || live.State != "running" {
-		return nil
-	}
-	present := parts(live.Storage, live.Networking)
-	return slices.DeleteFunc(parts(o.Template.Storage, o.Template.Networking), func(part string) bool {
-		return slices.Contains(present, part)
-	})
-}
-
-func parts(storage []attachment, networking map[string]nic) []string {
-	var all []string
-	for _, disk := range storage {
-		all = append(all, "the volume "+string(cmp.Or(disk.Volume, disk.ListedVolume)))
-	}
-	for _, name := range slices.Sorted(maps.Keys(networking)) {
-		for _, list := range networking[name].SecLists {
-			all = append(all, fmt.Sprintf("the security list %s on %s", list, name))
-		}
-		for _, entry := range networking[name].NAT {
-			all = append(all, fmt.Sprintf("the address %s on %s", entry, name))
-		}
-	}
-	return all
 }
 
 func orElse[T any](items, fallback []T) []T {

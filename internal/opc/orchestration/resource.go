@@ -3,7 +3,6 @@
 package orchestration
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -14,16 +13,17 @@ import (
 const defaultTimeout = 20 * time.Minute
 
 type (
-	row        = engine.Row[model, *opc.Client]
-	config     = engine.Config[model]
-	comparison = engine.Comparison[model, *opc.Client]
-	draft      = engine.Draft[model, *opc.Client]
-	plan       = engine.Plan[model, *opc.Client]
-	change     = engine.Change[model]
-	create     = engine.Create[model, *opc.Client]
-	update     = engine.Update[model, *opc.Client]
-	read       = engine.Read[model, *opc.Client]
-	deletion   = engine.Delete[model, *opc.Client]
+	row         = engine.Row[model, *opc.Client]
+	config      = engine.Config[model]
+	comparison  = engine.Comparison[model, *opc.Client]
+	draft       = engine.Draft[model, *opc.Client]
+	plan        = engine.Plan[model, *opc.Client]
+	replacement = engine.Replacement[model, *opc.Client]
+	change      = engine.Change[model]
+	create      = engine.Create[model, *opc.Client]
+	update      = engine.Update[model, *opc.Client]
+	read        = engine.Read[model, *opc.Client]
+	deletion    = engine.Delete[model, *opc.Client]
 )
 
 var t engine.Table[model, *opc.Client]
@@ -37,7 +37,8 @@ var Resource = engine.Resource[model, *opc.Client]{
 	Timeouts:    engine.Timeouts{Create: defaultTimeout, Update: defaultTimeout, Delete: defaultTimeout},
 	PlanCreate:  checkCreate,
 	PlanUpdate:  checkUpdate,
-	PlanReplace: func(ctx context.Context, plan *plan, _ []string) error { return checkUpdate(ctx, plan) },
+	PlanReplace: checkReplacement,
+	Deletes:     deletedInstances,
 	Create:      createOrchestration,
 	Read:        readOrchestration,
 	Delete:      deleteOrchestration,

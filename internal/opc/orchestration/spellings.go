@@ -28,3 +28,10 @@ func onNoIPNetwork(c *comparison) bool {
 	actual, wanted := engine.Enclosing[nicBlock](c)
 	return actual.IPNetwork == "" && wanted.IPNetwork == ""
 }
+
+// sameHosts sees through the domain that a live instance adds to a short name.
+func sameHosts(c *comparison) bool {
+	actual, wanted := engine.Values[[]string](c)
+	instance, _ := engine.Enclosing[instanceBlock](c)
+	return slices.EqualFunc(actual, wanted, func(a, w string) bool { return a == w || a == w+"."+instance.Domain })
+}

@@ -124,7 +124,8 @@ func TestOrchestratedInstance_aSuspendDoesNotTrustTheStoredPersistence(t *testin
 	s := adopted(t, seedState, func(instance map[string]any) { instance["persistent"] = true })
 	config := strings.NewReplacer("boot_order", "persistent = true\nboot_order", `"active"`, `"suspend"`).Replace(s.Base)
 	s.NoRefresh = true
-	s.TryApply(config).WantError("web", "not persistent", "plan again").WantWrites()
+	s.TryApply(config).WantError("deletes instances", "Plan again").WantWrites()
+	s.NoRefresh = false
 	s.Apply(config).WantWrites(putObject, putOrchestration)
 	s.Record().Check(t, facts{"web.exists": "true"})
 }
@@ -140,7 +141,8 @@ func TestOrchestratedInstance_import(t *testing.T) {
 					"id": "test", "instance.#": "2", "instance.0.name": "app", "instance.1.name": "app-db",
 					"instance.0.id": created["instance.0.id"], "instance.1.id": created["instance.1.id"],
 				})
-				s.Plan(desired(state) + rich("")).Want(acctest.NoChange).WantNoWarning()
+				// The import has the blocks in another order.
+				s.Apply(desired(state) + rich("")).Want(acctest.StateOnly).WantNoWarning()
 				s.Plan(desired(state) + rich(own)).Want(acctest.NoChange)
 			}
 		})

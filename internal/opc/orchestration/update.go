@@ -2,11 +2,12 @@ package orchestration
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"iter"
 	"slices"
 	"strings"
 
+	"github.com/terraformproviderpatched/terraform-provider-patched/internal/cloudapi/lists"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/engine"
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
 )
@@ -48,13 +49,15 @@ func updateOrchestration(ctx context.Context, update *update) error {
 			wanted.Tags = update.New.Tags
 		}
 		if wanted.DesiredState == live.DesiredState && wanted.Description == live.Description &&
-			slices.Equal(slices.Sorted(slices.Values(wanted.Tags)), slices.Sorted(slices.Values(live.Tags))) {
+			lists.SameSet(wanted.Tags, live.Tags) {
 			return nil, nil
 		}
-		if err := checkSurvivors(update, live); err != nil {
-			return nil, err
+		if live.Version != update.Old.Version {
+			if err := checkOvertaken(update, live); err != nil {
+				return nil, err
+			}
 		}
-		wanted.Status, wanted.Tags = "", append([]string{}, wanted.Tags...)
+		wanted.ID, wanted.Status, wanted.Tags = "", "", append([]string{}, wanted.Tags...)
 		return &put{orchestrationURL(name), wanted}, nil
 	})
 	if err != nil {
@@ -63,18 +66,18 @@ func updateOrchestration(ctx context.Context, update *update) error {
 	return c.waitForState(ctx, name)
 }
 
-// checkSurvivors stops a suspension that would delete an instance which the plan
-// keeps. Upstream stored persistence that it never sent, and a plan need not refresh.
-func checkSurvivors(update *update, live *orchestration) error {
-	if !update.Changed(desiredStatePath) || !strings.EqualFold(update.New.DesiredState, suspend) {
-		return nil
-	}
-	for _, o := range live.instanceObjects() {
-		if !o.Persistent && slices.ContainsFunc(update.New.Instances, func(planned instanceBlock) bool {
-			return planned.Persistent && update.Client.Own.Qualify(planned.Name) == o.Template.Name
-		}) {
-			return fmt.Errorf("instance %s is not persistent, although the state said so, and would be deleted; plan again", o.Template.Name)
-		}
+// checkOvertaken is for an orchestration that was written since the update read it,
+// by an earlier step or by someone else. It stops what the plan did not show.
+func checkOvertaken(update *update, live *orchestration) error {
+	old, m := update.Old, update.New
+	overwrites := update.Changed(descriptionPath) && live.Description != old.Description && live.Description != m.Description ||
+		update.Changed(tagsPath) && !lists.SameSet(live.Tags, old.Tags) && !lists.SameSet(live.Tags, m.Tags)
+	deletes := slices.ContainsFunc(live.instanceObjects(), func(o *object) bool {
+		planned, known := m.instance(update.Client.Own, o.Template.Name)
+		return update.Changed(desiredStatePath) && !runs(m.DesiredState, o.Persistent) && (!known || runs(m.DesiredState, planned.Persistent))
+	})
+	if overwrites || deletes {
+		return errors.New("someone else changed the orchestration during the update, which would now undo that or delete more than was planned. Plan again")
 	}
 	return nil
 }
@@ -101,7 +104,7 @@ func setPersistent(ctx context.Context, update *update, instance opc.QualifiedNa
 	err := c.modify(ctx, name, func(live *orchestration) (*put, error) {
 		for _, o := range live.instanceObjects() {
 			if o.Template.Name == instance && o.Persistent != persistent {
-				o.Persistent = persistent
+				o.setPersistent(persistent)
 				return &put{objectURL(o.Name), o}, nil
 			}
 		}

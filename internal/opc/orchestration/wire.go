@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/opc"
 )
@@ -20,10 +21,13 @@ const (
 	terminalError = "terminal_error"
 	// nicName makes an interface's key from its index.
 	nicName = "eth%d"
+	// defaultNIC is the interface that the service adds to a template with none.
+	defaultNIC = "eth0"
 )
 
 // orchestration is the API's document, as it is both read and written.
 type orchestration struct {
+	ID           string            `json:"id,omitempty"`
 	Name         opc.QualifiedName `json:"name"`
 	Description  string            `json:"description"`
 	DesiredState string            `json:"desired_state"`
@@ -63,14 +67,17 @@ func (o *object) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// MarshalJSON changes nothing of an object that was read but its persistence.
+func (o *object) setPersistent(persistent bool) {
+	o.Persistent, o.asRead["persistent"] = persistent, json.RawMessage(strconv.FormatBool(persistent))
+}
+
+// MarshalJSON sends an object back as it was read.
 func (o object) MarshalJSON() ([]byte, error) {
 	if o.asRead == nil {
 		return json.Marshal(plainObject(o))
 	}
 	fields := maps.Clone(o.asRead)
 	delete(fields, "health")
-	fields["persistent"], _ = json.Marshal(o.Persistent)
 	return json.Marshal(fields)
 }
 
@@ -89,7 +96,7 @@ type template struct {
 	ImageList  opc.QualifiedName   `json:"imagelist,omitempty"`
 	Label      string              `json:"label,omitempty"`
 	Hostname   string              `json:"hostname,omitempty"`
-	ReverseDNS *bool               `json:"reverse_dns"`
+	ReverseDNS *bool               `json:"reverse_dns,omitempty"`
 	BootOrder  []int64             `json:"boot_order,omitempty"`
 	Tags       []string            `json:"tags,omitempty"`
 	SSHKeys    []opc.QualifiedName `json:"sshkeys,omitempty"`

@@ -3,6 +3,7 @@ package awstest
 
 import (
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -19,6 +20,7 @@ func Main(m *testing.M) {
 		}
 	}
 	_ = os.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+	debug.SetGCPercent(400) // The SDK makes much garbage in each call.
 	m.Run()
 }
 

@@ -72,6 +72,12 @@ func UpstreamSession(t *testing.T, resource acctest.Resource[*ocisim.Cloud], fix
 // BriefRetries rides out one fault, and gives up on a lasting one within a second.
 func BriefRetries(*ocisim.Cloud) string { return Block("oci", "retry_duration_seconds = 1") }
 
+// WithoutRetries spares a test the real time that the retries of each 404 take.
+func WithoutRetries(resource acctest.Resource[*ocisim.Cloud]) acctest.Resource[*ocisim.Cloud] {
+	resource.Provider = func(*ocisim.Cloud) string { return Block("oci", "disable_auto_retries = true") }
+	return resource
+}
+
 // Answering replaces the body of every answer to an operation.
 func Answering(operation, body string) sim.Fault {
 	return sim.Fault{Operation: operation, Rewrite: func(response sim.Response) sim.Response {

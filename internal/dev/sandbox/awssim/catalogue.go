@@ -22,6 +22,8 @@ const (
 	Subnet = "subnet-eb6921a2f51aff8a0"
 	// PublicSubnet is in the same VPC, and hands out public addresses.
 	PublicSubnet = "subnet-0a1b2c3d4e5f60001"
+	// DedicatedSubnet is in a VPC that makes the default tenancy dedicated.
+	DedicatedSubnet = "subnet-0a1b2c3d4e5f60002"
 
 	// WebGroup and AdminGroup belong to Subnet's VPC.
 	WebGroup   = "sg-18df428d80a58e5ad"
@@ -51,12 +53,15 @@ const (
 	// ScarceType is an instance type for which there is never capacity.
 	ScarceType = "p5.48xlarge"
 
-	customVPC  = "vpc-0a1b2c3d4e5f60001"
-	defaultVPC = "vpc-0a1b2c3d4e5f60002"
+	customVPC    = "vpc-0a1b2c3d4e5f60001"
+	defaultVPC   = "vpc-0a1b2c3d4e5f60002"
+	dedicatedVPC = "vpc-0a1b2c3d4e5f60003"
 )
 
 var (
 	keyPairs        = []string{"deploy", "ops"}
+	hosts           = []string{"h-01", "h-02"}
+	reservations    = []string{"cr-01", "cr-02"}
 	profiles        = []string{"app", "batch"}
 	keyAliases      = map[string]string{"alias/data": Key, "alias/other": OtherKey, "alias/aws/ebs": defaultKey}
 	placementGroups = map[string]string{RackGroup: "racks", RowGroup: "rows"}
@@ -117,6 +122,7 @@ type subnet struct {
 var subnets = []subnet{
 	{Subnet, customVPC, "a", netip.MustParsePrefix("10.20.0.0/18"), netip.MustParsePrefix("2001:db8:1::/64"), false},
 	{PublicSubnet, customVPC, "b", netip.MustParsePrefix("10.20.64.0/18"), netip.MustParsePrefix("2001:db8:2::/64"), true},
+	{DedicatedSubnet, dedicatedVPC, "a", netip.MustParsePrefix("10.30.0.0/18"), netip.Prefix{}, false},
 	{"subnet-0a1b2c3d4e5f6000a", defaultVPC, "a", netip.MustParsePrefix("172.31.0.0/18"), netip.Prefix{}, true},
 	{"subnet-0a1b2c3d4e5f6000b", defaultVPC, "b", netip.MustParsePrefix("172.31.64.0/18"), netip.Prefix{}, true},
 }
@@ -135,6 +141,7 @@ var groups = []Group{
 	{SSHGroup, "ssh", defaultVPC},
 	{HTTPGroup, "http", defaultVPC},
 	{"sg-0a1b2c3d4e5f6000d", "default", defaultVPC},
+	{"sg-0a1b2c3d4e5f6000e", "default", dedicatedVPC},
 }
 
 func find[T any](records []T, wanted func(T) bool) (record T, ok bool) {
@@ -185,7 +192,7 @@ func (c *Cloud) describeVPCs(r *request) (any, *refusal) {
 		ID      string `xml:"vpcId"`
 		Default bool   `xml:"isDefault"`
 	}
-	page, _, refused := describe(r.params, []vpc{{customVPC, false}, {defaultVPC, true}}, "VpcId", func(v vpc) string { return v.ID },
+	page, _, refused := describe(r.params, []vpc{{customVPC, false}, {defaultVPC, true}, {dedicatedVPC, false}}, "VpcId", func(v vpc) string { return v.ID },
 		fields[vpc]{"is-default": func(v vpc) string { return strconv.FormatBool(v.Default) }})
 	return struct {
 		VPCs []vpc `xml:"vpcSet>item"`

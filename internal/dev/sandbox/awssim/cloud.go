@@ -109,16 +109,24 @@ var ec2Handlers = map[string]handler{
 	"CancelSpotInstanceRequests":                  (*Cloud).cancelSpotRequests,
 	"CreateTags":                                  (*Cloud).createTags,
 	"DeleteTags":                                  (*Cloud).deleteTags,
+	"DescribeAvailabilityZones":                   (*Cloud).describeAvailabilityZones,
+	"DescribeCapacityReservations":                (*Cloud).describeCapacityReservations,
+	"DescribeHosts":                               (*Cloud).describeHosts,
 	"DescribeIamInstanceProfileAssociations":      (*Cloud).describeProfileAssociations,
 	"DescribeImages":                              (*Cloud).describeImages,
 	"DescribeInstanceAttribute":                   (*Cloud).describeAttribute,
 	"DescribeInstanceCreditSpecifications":        (*Cloud).describeCredits,
 	"DescribeInstanceTypes":                       (*Cloud).describeTypes,
 	"DescribeInstances":                           (*Cloud).describeInstances,
+	"DescribeKeyPairs":                            (*Cloud).describeKeyPairs,
 	"DescribeLaunchTemplateVersions":              (*Cloud).describeTemplateVersions,
 	"DescribeLaunchTemplates":                     (*Cloud).describeTemplates,
+	"DescribeNetworkInterfaces":                   (*Cloud).describeNetworkInterfaces,
+	"DescribePlacementGroups":                     (*Cloud).describePlacementGroups,
 	"DescribeSecurityGroups":                      (*Cloud).describeGroups,
+	"DescribeSnapshots":                           (*Cloud).describeSnapshots,
 	"DescribeSpotInstanceRequests":                (*Cloud).describeSpotRequests,
+	"DescribeSubnets":                             (*Cloud).describeSubnets,
 	"DescribeTags":                                (*Cloud).describeTags,
 	"DescribeVolumes":                             (*Cloud).describeVolumes,
 	"DescribeVolumesModifications":                (*Cloud).describeModifications,
@@ -207,6 +215,8 @@ func (p protocol) Refuse(raw *sim.Request, operation sim.Operation, kind sim.Fau
 		refused = accessDenied(operation.Name)
 	case kind == sim.Denied:
 		refused = unauthorized("ec2:" + operation.Name)
+	case kind == sim.Unsupported:
+		refused = refuse("UnsupportedOperation", "The functionality you requested is not available in this region.")
 	case kind == sim.NotFound && query.has("Filter"):
 		// A filter does not fail on what it cannot see. It leaves it out.
 		return answer(operation.Name, raw.ID, struct{}{})

@@ -18,6 +18,7 @@ var kmsFaults = map[sim.FaultKind]*refusal{
 	sim.ServerError: {http.StatusInternalServerError, "KMSInternalException", "An internal error has occurred."},
 	sim.Denied:      refuse("AccessDeniedException", "The caller is not authorized to perform: kms:DescribeKey"),
 	sim.NotFound:    refuse("NotFoundException", "The key is not found."),
+	sim.Unsupported: refuse("UnsupportedOperationException", "The operation is not supported in this region."),
 }
 
 // keyARN finds a key by its ARN, id, alias or alias ARN.

@@ -203,6 +203,9 @@ func (c *Cloud) planInterfaces(i *Instance, p params) *refusal {
 	if i.Primary() == nil {
 		return refuse("InvalidParameterValue", "When specifying network interfaces, you must include a device at index 0.")
 	}
+	if i.Primary().VPC == dedicatedVPC && i.Placement.Tenancy == "default" {
+		i.Placement.Tenancy = "dedicated"
+	}
 	zone := i.region + i.Primary().subnet().zone
 	return refuseIf(cmp.Or(i.Placement.Zone, zone) != zone, "InvalidParameterValue", "The subnet is in the availability zone %s", zone).
 		otherwise(func() { i.Placement.Zone = zone })

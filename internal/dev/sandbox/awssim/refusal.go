@@ -43,15 +43,19 @@ func accessDenied(action string) *refusal {
 }
 
 var notFoundCodes = map[string]string{
-	"ami":  "InvalidAMIID.NotFound",
-	"eni":  "InvalidNetworkInterfaceID.NotFound",
-	"iip":  "InvalidAssociationID.NotFound",
-	"lt":   "InvalidLaunchTemplateId.NotFound",
-	"sg":   "InvalidGroup.NotFound",
-	"sir":  "InvalidSpotInstanceRequestID.NotFound",
-	"snap": "InvalidSnapshot.NotFound",
-	"vol":  "InvalidVolume.NotFound",
-	"vpc":  "InvalidVpcID.NotFound",
+	"ami":    "InvalidAMIID.NotFound",
+	"eni":    "InvalidNetworkInterfaceID.NotFound",
+	"cr":     "InvalidCapacityReservationId.NotFound",
+	"h":      "InvalidHostID.NotFound",
+	"pg":     "InvalidPlacementGroup.Unknown",
+	"subnet": "InvalidSubnetID.NotFound",
+	"iip":    "InvalidAssociationID.NotFound",
+	"lt":     "InvalidLaunchTemplateId.NotFound",
+	"sg":     "InvalidGroup.NotFound",
+	"sir":    "InvalidSpotInstanceRequestID.NotFound",
+	"snap":   "InvalidSnapshot.NotFound",
+	"vol":    "InvalidVolume.NotFound",
+	"vpc":    "InvalidVpcID.NotFound",
 }
 
 func notFound(id string) *refusal {

@@ -28,6 +28,7 @@ type Cloud struct {
 	tags        map[string][]string // by CRN
 	searchIndex map[string][]string // what search knows of tags, which lags
 	serials     map[string]string   // the descriptions of reserved serial numbers
+	deleted     map[string]string   // the last status of each deleted workspace
 	buildFault  string
 	counter     int
 }
@@ -57,6 +58,7 @@ func Start() *Cloud {
 	c := &Cloud{
 		tokens:      map[string]token{},
 		instances:   map[string]*Instance{},
+		deleted:     map[string]string{},
 		volumes:     dataVolumes(),
 		tags:        map[string][]string{},
 		searchIndex: map[string][]string{},
@@ -108,7 +110,12 @@ func (c *Cloud) Edit(id string, change func(*Instance)) {
 
 // Remove deletes an instance from outside.
 func (c *Cloud) Remove(id string) {
-	c.Do(func() { c.remove(c.instances[id], false) })
+	c.Do(c.Removal(id))
+}
+
+// Removal is Remove for a fault's Before, which runs under the server's lock.
+func (c *Cloud) Removal(id string) func() {
+	return func() { c.remove(c.instances[id], false) }
 }
 
 // FailBuilds ends every later build in ERROR with the message, until it is

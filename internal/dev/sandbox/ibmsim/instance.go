@@ -118,7 +118,9 @@ func (c *Cloud) deleteInstance(r *request, body *models.PVMInstanceDelete) answe
 
 func (c *Cloud) remove(instance *Instance, retainSerial bool) {
 	id := *instance.PvmInstanceID
-	maps.DeleteFunc(c.volumes, func(_ string, volume *disk) bool { return volume.BootOf == id })
+	maps.DeleteFunc(c.volumes, func(_ string, volume *disk) bool {
+		return volume.BootOf == id || volume.DeleteOnTermination && slices.Contains(volume.Instances, id)
+	})
 	for _, volume := range c.volumes {
 		volume.Instances = without(volume.Instances, id)
 	}

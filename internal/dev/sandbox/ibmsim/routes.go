@@ -43,6 +43,20 @@ const (
 	GetSecurityGroup    = "v1.networkSecurityGroups.id.get"
 	JoinSecurityGroup   = "v1.networkSecurityGroups.members.post"
 	MoveSecurityGroup   = "v1.networkSecurityGroups.move_member.post"
+
+	GetWorkspace        = "v1.workspaces.get"
+	GetDatacenter       = "v1.datacenters.get"
+	ListWorkspaceKeys   = "v1.sshkeys.getall"
+	ListAccountKeys     = "pcloud.tenants.sshkeys.getall"
+	ListNetworks        = "pcloud.networks.getall"
+	ListSecurityGroups  = "v1.networkSecurityGroups.list"
+	ListPlacementGroups = "pcloud.placementgroups.getall"
+	ListProcessorPools  = "pcloud.sharedprocessorpools.getall"
+	ListSAPProfiles     = "pcloud.sap.getall"
+	ListStorageTiers    = "pcloud.cloudinstances.storagetiers.getall"
+	ListStoragePools    = "pcloud.storagecapacity.pools.getall"
+	ListHosts           = "v1.hosts.get"
+	ListHostGroups      = "v1.hostGroups.get"
 )
 
 type route struct {
@@ -93,6 +107,20 @@ func (c *Cloud) addRoutes() {
 		{GetSecurityGroup, power, "GET" + group, c.getSecurityGroup},
 		{JoinSecurityGroup, power, "POST" + group + "/members", taking(c.joinSecurityGroup)},
 		{MoveSecurityGroup, power, "POST" + group + "/move_member", taking(c.moveSecurityGroup)},
+
+		{GetWorkspace, power, "GET /v1/workspaces/{workspace}", c.getWorkspace},
+		{GetDatacenter, power, "GET /v1/datacenters/{zone}", getDatacenter},
+		{ListWorkspaceKeys, power, "GET /v1/ssh-keys", listWorkspaceKeys},
+		{ListAccountKeys, power, "GET /pcloud/v1/tenants/" + Account + "/sshkeys", listAccountKeys},
+		{ListNetworks, power, "GET" + workspace + "/networks", listNetworks},
+		{ListSecurityGroups, power, "GET /v1/network-security-groups", listSecurityGroups},
+		{ListPlacementGroups, power, "GET" + workspace + "/placement-groups", listPlacementGroups},
+		{ListProcessorPools, power, "GET" + workspace + "/shared-processor-pools", listProcessorPools},
+		{ListSAPProfiles, power, "GET" + workspace + "/sap", listSAPProfiles},
+		{ListStorageTiers, power, "GET" + workspace + "/storage-tiers", listStorageTiers},
+		{ListStoragePools, power, "GET" + workspace + "/storage-capacity/storage-pools", listStoragePools},
+		{ListHosts, power, "GET /v1/hosts", listHosts},
+		{ListHostGroups, power, "GET /v1/host-groups", listHostGroups},
 	} {
 		c.mux.HandleFunc(r.pattern, func(http.ResponseWriter, *http.Request) {})
 		c.routes[r.pattern] = r
@@ -145,11 +173,12 @@ func (c *Cloud) Refuse(r *sim.Request, operation sim.Operation, kind sim.FaultKi
 		sim.ServerError: refuse(http.StatusInternalServerError, "an error has occurred; please try again"),
 		sim.Denied:      refuse(http.StatusForbidden, "the caller has no access to %s", operation.Name),
 		sim.NotFound:    refuse(http.StatusNotFound, "the resource does not exist"),
+		sim.Unsupported: refuse(http.StatusBadRequest, "the operation is not supported in this location"),
 	}[kind])
 }
 
 func (c *Cloud) serve(matched route, r *request) answer {
-	if matched.service == iam {
+	if matched.service == iam || matched.name == GetDatacenter {
 		return matched.serve(r)
 	}
 	if r.account = c.authenticate(r); r.account == "" {
@@ -169,7 +198,8 @@ func (c *Cloud) serve(matched route, r *request) answer {
 	switch {
 	case header[6] != "a/"+r.account, inPath != "" && inPath != r.workspace:
 		return refuse(http.StatusForbidden, "the CRN header does not match the token or the path")
-	case r.account != Account, header[5] != Zone, r.workspace != Workspace && r.workspace != PlainWorkspace:
+	case r.account != Account, header[5] != Zone, r.workspace != Workspace && r.workspace != PlainWorkspace,
+		c.deleted[r.workspace] != "" && matched.name != GetWorkspace:
 		return refuse(http.StatusNotFound, "cloud-instance does not exist. ID: %s", r.workspace)
 	case id == "":
 		return matched.serve(r)

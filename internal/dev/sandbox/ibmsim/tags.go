@@ -19,9 +19,10 @@ var (
 	searchTerm = regexp.MustCompile(`^crn:"([^"\\]+)"$`)
 )
 
-// SetTags replaces an instance's tags from outside.
+// SetTags replaces an instance's tags from outside, and lets the search learn of them.
 func (c *Cloud) SetTags(id string, tags ...string) {
 	c.Do(func() { c.retag(string(c.instances[id].Crn), tags) })
+	c.Settle()
 }
 
 // retag stores tags, which are not case-sensitive. Search learns of them later.

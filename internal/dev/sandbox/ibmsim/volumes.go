@@ -17,6 +17,8 @@ type disk struct {
 	Tier      string
 	Shareable bool
 	Bootable  bool
+	// DeleteOnTermination makes it go with an instance that holds it.
+	DeleteOnTermination bool
 	// BootOf is the instance that boots from it.
 	BootOf    string
 	Instances []string
@@ -44,6 +46,11 @@ func (c *Cloud) Attach(instance, volume string) {
 // Detach takes a volume from an instance from outside.
 func (c *Cloud) Detach(instance, volume string) {
 	c.Do(func() { c.detach(c.instances[instance], volume) })
+}
+
+// DeleteOnTermination sets that flag of a volume from outside.
+func (c *Cloud) DeleteOnTermination(volume string) {
+	c.Do(func() { c.volumes[volume].DeleteOnTermination = true })
 }
 
 // SetBootTier moves an instance's boot volume to a tier from outside.
@@ -150,6 +157,7 @@ func (c *Cloud) listVolumes(r *request) answer {
 		}
 		if r.instance != nil {
 			listed.BootVolume = new(volume.BootOf == *r.instance.PvmInstanceID)
+			listed.DeleteOnTermination = new(volume.DeleteOnTermination || *listed.BootVolume)
 		}
 		list.Volumes = append(list.Volumes, listed)
 	}

@@ -77,7 +77,7 @@ func (c *Cloud) TroubleNextAddon(message string) {
 
 // addonsOf returns nil for a cluster that does not exist.
 func (c *Cloud) addonsOf(cluster string) map[string]*Addon {
-	if c.clusters[cluster] == nil && exists("cluster", cluster) {
+	if c.clusters[cluster] == nil && exists("cluster", cluster) && !c.deleted[cluster] {
 		c.clusters[cluster] = map[string]*Addon{}
 		for _, name := range essentialAddons {
 			c.clusters[cluster][name] = &Addon{Name: name, State: active, InstalledVersion: addonVersions[0], TimeCreated: now()}

@@ -39,9 +39,11 @@ type Cloud struct {
 	bootVolumes map[string]*BootVolume
 	publicIPs   map[string]*PublicIP
 	clusters    map[string]map[string]*Addon
-	work        map[string]*workRequest
-	replies     map[string]reply
-	sessions    sessions
+	// deleted holds the ids of the clusters that are.
+	deleted  map[string]bool
+	work     map[string]*workRequest
+	replies  map[string]reply
+	sessions sessions
 
 	serial      int
 	nextFailure string
@@ -56,6 +58,7 @@ func Start() *Cloud {
 		bootVolumes: map[string]*BootVolume{},
 		publicIPs:   map[string]*PublicIP{},
 		clusters:    map[string]map[string]*Addon{},
+		deleted:     map[string]bool{},
 		work:        map[string]*workRequest{},
 		replies:     map[string]reply{},
 		sessions:    sessions{},

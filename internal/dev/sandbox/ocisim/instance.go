@@ -60,6 +60,7 @@ type Instance struct {
 	// vnics starts with the primary one.
 	vnics              []*VNIC
 	bootVolume         *BootVolume
+	volumes            []attachedVolume
 	launch             json.RawMessage
 	modifying          bool
 	reboots            int

@@ -17,7 +17,7 @@ const (
 var (
 	availabilityDomains = []string{"Uocm:PHX-AD-1", "Uocm:PHX-AD-2", "Uocm:PHX-AD-3"}
 	faultDomains        = []string{"FAULT-DOMAIN-1", "FAULT-DOMAIN-2", "FAULT-DOMAIN-3"}
-	volumeTypes         = []string{"ISCSI", "SCSI", "IDE", "VFIO", paravirtualized}
+	volumeTypes         = []string{"ISCSI", "SCSI", "IDE", "VFIO", paravirtualized, "NVME"}
 )
 
 // launchDetails is the body of a launch. Most of its fields are an instance's own.
@@ -111,6 +111,9 @@ func (c *Cloud) launch(payload []byte) (*Instance, *refusal) {
 	}
 
 	instance.tidy()
+	for _, volume := range details.LaunchVolumeAttachments {
+		instance.volumes = append(instance.volumes, c.attachVolume(volume))
+	}
 	instance.vnics, instance.bootVolume.instanceID = []*VNIC{vnic}, instance.ID
 	c.instances[instance.ID], c.vnics[vnic.ID], c.bootVolumes[instance.bootVolume.ID] = instance, vnic, instance.bootVolume
 	if assign := details.CreateVnicDetails.AssignPublicIP; vnic.allowsPublicIP() && (assign == nil || *assign) {
@@ -132,7 +135,7 @@ func (i *Instance) check() *refusal {
 		oneOf("recoveryAction", &i.AvailabilityConfig.RecoveryAction, "RESTORE_INSTANCE", "STOP_INSTANCE"),
 		oneOf("bootVolumeType", &i.LaunchOptions.BootVolumeType, volumeTypes...),
 		oneOf("remoteDataVolumeType", &i.LaunchOptions.RemoteDataVolumeType, volumeTypes...),
-		oneOf("networkType", &i.LaunchOptions.NetworkType, "E1000", "VFIO", paravirtualized),
+		oneOf("networkType", &i.LaunchOptions.NetworkType, "E1000", "VFIO", paravirtualized, "ACCELERATEDPV"),
 		oneOf("firmware", &i.LaunchOptions.Firmware, "BIOS", "UEFI_64"),
 		i.Tags.check(),
 	)

@@ -150,6 +150,12 @@ func (c *Cloud) listVNICAttachments(in call) (sim.Response, *refusal) {
 	return compartmentPage(in, rows)
 }
 
+func (*Cloud) getSubnet(in call) (sim.Response, *refusal) {
+	inside := VNIC{SubnetID: in.ids[0]}
+	return answer(map[string]any{"id": inside.SubnetID, "lifecycleState": available, "prohibitPublicIpOnVnic": !inside.allowsPublicIP()}),
+		unless(exists("subnet", inside.SubnetID), notFound)
+}
+
 func (c *Cloud) getVNIC(in call) (sim.Response, *refusal) { return get(c.vnics, in) }
 
 func (c *Cloud) updateVNIC(in call) (sim.Response, *refusal) {

@@ -42,6 +42,14 @@ var routes = []route{
 	{"DELETE", corePath + "/instances/*", "TerminateInstance", (*Cloud).terminateInstance},
 	{"POST", corePath + "/instances/*/actions/changeCompartment", "ChangeInstanceCompartment", (*Cloud).moveInstance},
 	{"GET", corePath + "/shapes", "ListShapes", (*Cloud).listShapes},
+	{"GET", corePath + "/images/*", "GetImage", given("image", available)},
+	{"GET", corePath + "/subnets/*", "GetSubnet", (*Cloud).getSubnet},
+	{"GET", corePath + "/vlans/*", "GetVlan", given("vlan", available)},
+	{"GET", corePath + "/networkSecurityGroups/*", "GetNetworkSecurityGroup", given("networksecuritygroup", available)},
+	{"GET", corePath + "/volumes/*", "GetVolume", given("volume", available)},
+	{"GET", corePath + "/computeCapacityReservations/*", "GetComputeCapacityReservation", given("capacityreservation", active)},
+	{"GET", corePath + "/dedicatedVmHosts/*", "GetDedicatedVmHost", given("dedicatedvmhost", active)},
+	{"GET", corePath + "/volumeAttachments", "ListVolumeAttachments", (*Cloud).listVolumeAttachments},
 	{"GET", corePath + "/vnicAttachments", "ListVnicAttachments", (*Cloud).listVNICAttachments},
 	{"GET", corePath + "/vnics/*", "GetVnic", (*Cloud).getVNIC},
 	{"PUT", corePath + "/vnics/*", "UpdateVnic", (*Cloud).updateVNIC},
@@ -58,6 +66,8 @@ var routes = []route{
 	{"DELETE", corePath + "/bootVolumes/*/kmsKey", "DeleteBootVolumeKmsKey", (*Cloud).setBootVolumeKey},
 	{"GET", corePath + "/workRequests/*", "GetWorkRequest", (*Cloud).getWorkRequest},
 	{"GET", corePath + "/workRequests/*/errors", "ListWorkRequestErrors", (*Cloud).listWorkRequestErrors},
+	{"GET", enginePath + "/clusters/*", "GetCluster", (*Cloud).getCluster},
+	{"GET", enginePath + "/addonOptions", "ListAddonOptions", (*Cloud).listAddonOptions},
 	{"POST", enginePath + "/clusters/*/addons", "InstallAddon", (*Cloud).installAddon},
 	{"GET", enginePath + "/clusters/*/addons", "ListAddons", (*Cloud).listAddons},
 	{"GET", enginePath + "/clusters/*/addons/*", "GetAddon", (*Cloud).getAddon},
@@ -115,6 +125,9 @@ func (protocol) Refuse(request *sim.Request, _ sim.Operation, kind sim.FaultKind
 	}
 	if kind == sim.ServerError {
 		refused = &refusal{http.StatusInternalServerError, "InternalError", "Internal error occurred"}
+	}
+	if kind == sim.Unsupported {
+		refused = &refusal{http.StatusNotImplemented, "MethodNotImplemented", "The operation is not implemented in this realm"}
 	}
 	return refused.response(request)
 }
@@ -238,6 +251,13 @@ func get[T any](records map[string]*T, in call) (sim.Response, *refusal) {
 		return answer(record), nil
 	}
 	return refuse(notFound)
+}
+
+// given serves the read of an object that needs no set-up.
+func given(kind, state string) func(*Cloud, call) (sim.Response, *refusal) {
+	return func(_ *Cloud, in call) (sim.Response, *refusal) {
+		return answer(map[string]string{"id": in.ids[0], "lifecycleState": state}), unless(exists(kind, in.ids[0]), notFound)
+	}
 }
 
 // page answers with the part of rows that the limit and page parameters ask for.

@@ -146,8 +146,8 @@ func checkUpdate(before, after *Instance, sent updateDetails) *refusal {
 			invalid("Only a virtual machine can change its shape, and only to another one")),
 		unless((before.DedicatedVMHostID == "") == (after.DedicatedVMHostID == ""),
 			invalid("An instance cannot move between dedicated and on-demand capacity")),
-		oneOf("bootVolumeType", sent.LaunchOptions.BootVolumeType, "ISCSI", paravirtualized),
-		oneOf("networkType", sent.LaunchOptions.NetworkType, "VFIO", paravirtualized),
+		oneOf("bootVolumeType", sent.LaunchOptions.BootVolumeType, "ISCSI", paravirtualized, "NVME"),
+		oneOf("networkType", sent.LaunchOptions.NetworkType, "VFIO", paravirtualized, "ACCELERATEDPV"),
 		oneOf("updateOperationConstraint", sent.UpdateOperationConstraint, "ALLOW_DOWNTIME", "AVOID_DOWNTIME"),
 	)
 }

@@ -2,8 +2,8 @@ package ocisim
 
 import (
 	"cmp"
+	"encoding/hex"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/terraformproviderpatched/terraform-provider-patched/internal/dev/sandbox/sim"
@@ -63,7 +63,7 @@ func (c *Cloud) bootVolumeFor(instance *Instance, sent *sourceDetails) (*BootVol
 			unless(volume.AvailabilityDomain == instance.AvailabilityDomain, invalid("The boot volume is in another availability domain")))
 	}
 	if filter := sent.InstanceSourceImageFilterDetails; filter != nil && sent.ImageID == "" && isCompartment(filter.CompartmentID) {
-		sent.ImageID = "ocid1.image.oc1.phx.newest" + strings.ToLower(strings.ReplaceAll(filter.OperatingSystem, " ", ""))
+		sent.ImageID = "ocid1.image.oc1.phx.newest" + hex.EncodeToString([]byte(filter.OperatingSystem))
 	}
 	refused := cmp.Or(
 		oneOf("sourceType", &sent.Type, sourceTypeImage),
@@ -160,4 +160,42 @@ func (c *Cloud) setBootVolumeKey(in call) (sim.Response, *refusal) {
 	volume.State = provisioning
 	c.Later(func() { volume.State, volume.KMSKeyID = available, details.KMSKeyID })
 	return response, nil
+}
+
+// SwapBootVolume gives an instance another boot volume from outside, as a restore does.
+func (c *Cloud) SwapBootVolume(id, volume string) {
+	c.Do(func() {
+		instance := c.instances[id]
+		instance.bootVolume.instanceID = ""
+		instance.bootVolume = c.bootVolumes[volume]
+		instance.bootVolume.instanceID = id
+	})
+}
+
+// attachedVolume is what a row of the list of volume attachments has of its own.
+type attachedVolume struct {
+	Type            string `json:"attachmentType"`
+	VolumeID        string `json:"volumeId"`
+	CreatedAtLaunch bool   `json:"isVolumeCreatedDuringLaunch"`
+}
+
+func (c *Cloud) attachVolume(sent volumeAttachment) attachedVolume {
+	if sent.VolumeID != nil {
+		return attachedVolume{sent.Type, *sent.VolumeID, false}
+	}
+	return attachedVolume{sent.Type, c.newID("volume"), true}
+}
+
+func (c *Cloud) listVolumeAttachments(in call) (sim.Response, *refusal) {
+	type row struct {
+		attachment
+		attachedVolume
+	}
+	var rows []row
+	for _, instance := range c.instancesIn(in) {
+		for _, volume := range instance.volumes {
+			rows = append(rows, row{instance.attachment(volume.VolumeID), volume})
+		}
+	}
+	return compartmentPage(in, rows)
 }

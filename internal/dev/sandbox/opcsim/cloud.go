@@ -63,6 +63,7 @@ type Cloud struct {
 	catalog        map[reference]bool
 	orchestrations map[string]*Orchestration
 	serial         int
+	created        int
 	answers        int
 	rotateCookies  bool
 	hideInstances  bool
@@ -108,6 +109,15 @@ func (c *Cloud) Provide(kind Kind, names ...string) {
 	c.Do(func() {
 		for _, name := range names {
 			c.catalog[reference{kind, name}] = true
+		}
+	})
+}
+
+// Withdraw deletes things.
+func (c *Cloud) Withdraw(kind Kind, names ...string) {
+	c.Do(func() {
+		for _, name := range names {
+			delete(c.catalog, reference{kind, name})
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package opcsim
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"path"
@@ -19,7 +20,8 @@ func (c *Cloud) createOrchestration(request *sim.Request, name string) sim.Respo
 	if c.orchestrations[name] != nil {
 		return refusal(request, http.StatusConflict, "Conflict: orchestration %s already exists", name)
 	}
-	record := &Orchestration{Name: name, Account: "/Compute-" + domainOf(name) + "/default"}
+	c.created++
+	record := &Orchestration{ID: fmt.Sprintf("0c000000-0000-4000-8000-%012d", c.created), Name: name, Account: "/Compute-" + domainOf(name) + "/default"}
 	c.orchestrations[name] = record
 	c.store(record, sent)
 	return answer(http.StatusCreated, c.view(record))

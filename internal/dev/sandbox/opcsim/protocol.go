@@ -23,6 +23,9 @@ const (
 	DeleteOrchestration = "DeleteOrchestration"
 	UpdateObject        = "UpdateObject"
 	ListInstances       = "ListInstances"
+	ListShapes          = "ListShapes"
+	// GetNamed reads any of the things that a template can refer to.
+	GetNamed = "GetNamed"
 )
 
 // TokenMark is a part of every cookie, for tests that look for leaks.
@@ -70,6 +73,13 @@ func (p protocol) Route(request *sim.Request) sim.Operation {
 		return signedIn(UpdateObject, p.updateObject)
 	case method == http.MethodGet && under(instanceRoot) && container:
 		return signedIn(ListInstances, p.listInstances)
+	case method == http.MethodGet && at == "/shape/":
+		return signedIn(ListShapes, listShapes)
+	}
+	for root, kind := range collections {
+		if name, found := strings.CutPrefix(at, root); found && method == http.MethodGet && qualifiedName.MatchString(name) {
+			return signedIn(GetNamed, func(request *sim.Request, _ string) sim.Response { return p.getNamed(request, reference{kind, name}) })
+		}
 	}
 	return sim.Operation{Name: method + " " + at, Serve: func(request *sim.Request) sim.Response {
 		return refusal(request, http.StatusMethodNotAllowed, "the simulator does not serve %s %s", method, at)
@@ -83,6 +93,7 @@ func (p protocol) Refuse(request *sim.Request, _ sim.Operation, fault sim.FaultK
 		sim.ServerError: http.StatusInternalServerError,
 		sim.Denied:      http.StatusForbidden,
 		sim.NotFound:    http.StatusNotFound,
+		sim.Unsupported: http.StatusMethodNotAllowed,
 	}[fault]
 	return refusal(request, status, "%s", http.StatusText(status))
 }
@@ -135,6 +146,7 @@ func (c *Cloud) guard(serve handler) func(*sim.Request) sim.Response {
 			return refusal(request, http.StatusUnauthorized, "Authorization token is invalid or has expired")
 		case request.Header.Get("Accept") != mediaType:
 			return refusal(request, http.StatusNotAcceptable, "Accept must be %s", mediaType)
+		case name == "" && request.Method == http.MethodGet: // Oracle's own objects are public.
 		case !strings.HasPrefix(name, "/Compute-"):
 			return refusal(request, http.StatusBadRequest, "%q is not a three-part name", name)
 		case domainOf(name) != domainOf(open.user):

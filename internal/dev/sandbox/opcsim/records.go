@@ -7,6 +7,7 @@ import (
 
 // Orchestration is a record, in the form that the API gives it.
 type Orchestration struct {
+	ID           string    `json:"id"`
 	Name         string    `json:"name"`
 	Account      string    `json:"account"`
 	Description  string    `json:"description"`

@@ -16,6 +16,7 @@ type Call struct {
 	// Status is 0 if the answer was dropped.
 	Status    int
 	RequestID string
+	Answer    string
 }
 
 // Calls is a record of calls, oldest first.

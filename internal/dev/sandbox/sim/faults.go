@@ -5,12 +5,14 @@ import "net/http"
 // FaultKind is a way for a call to go wrong.
 type FaultKind string
 
-// The first four are worded by each cloud's Protocol, and do no work.
+// The first five are worded by each cloud's Protocol, and do no work.
 const (
 	Throttled   FaultKind = "throttled"
 	ServerError FaultKind = "server error"
 	Denied      FaultKind = "denied"
 	NotFound    FaultKind = "false not-found"
+	// Unsupported is the answer of a region or partition that lacks the call.
+	Unsupported FaultKind = "unsupported"
 	// AnswerLost does the work, then drops the connection.
 	AnswerLost FaultKind = "answer lost"
 	// ErrorPage does no work and answers like a broken proxy, in HTML.
@@ -25,6 +27,8 @@ type Fault struct {
 	Kind FaultKind
 	// Operation limits the fault to calls of one operation.
 	Operation string
+	// WritesOnly limits it to the calls that change the cloud.
+	WritesOnly bool
 	// Skip lets so many matching calls pass first.
 	Skip int
 	// Times is how many calls are hit. Zero means all.
@@ -62,8 +66,8 @@ func (s *Server) LiftFaults() {
 	s.Do(func() { s.faults = nil })
 }
 
-func (f *armedFault) hits(operation string) bool {
-	if f.Operation != "" && f.Operation != operation {
+func (f *armedFault) hits(operation Operation) bool {
+	if f.Operation != "" && f.Operation != operation.Name || f.WritesOnly && !operation.Write {
 		return false
 	}
 	f.matched++
@@ -73,7 +77,7 @@ func (f *armedFault) hits(operation string) bool {
 func (s *Server) serve(request *Request, operation Operation) Response {
 	var fault Fault
 	for _, armed := range s.faults {
-		if armed.hits(operation.Name) {
+		if armed.hits(operation) {
 			fault = armed.Fault
 			armed.hit++
 			break
@@ -85,7 +89,7 @@ func (s *Server) serve(request *Request, operation Operation) Response {
 
 	var response Response
 	switch fault.Kind {
-	case Throttled, ServerError, Denied, NotFound:
+	case Throttled, ServerError, Denied, NotFound, Unsupported:
 		response = s.protocol.Refuse(request, operation, fault.Kind)
 	case AnswerLost:
 		operation.Serve(request)

@@ -17,7 +17,7 @@ import (
 type Protocol interface {
 	// Route names the operation that a request asks for. It changes nothing.
 	Route(*Request) Operation
-	// Refuse words a Throttled, ServerError, Denied or NotFound fault as the
+	// Refuse words a Throttled, ServerError, Denied, NotFound or Unsupported fault as the
 	// cloud would for that request.
 	Refuse(*Request, Operation, FaultKind) Response
 }
@@ -134,6 +134,7 @@ func (s *Server) answer(request *Request) Response {
 		Body:      string(request.Payload),
 		Status:    response.Status,
 		RequestID: request.ID,
+		Answer:    string(response.Body),
 	})
 	return response
 }
