@@ -19,10 +19,9 @@ var (
 	searchTerm = regexp.MustCompile(`^crn:"([^"\\]+)"$`)
 )
 
-// SetTags replaces an instance's tags from outside, and lets the search learn of them.
+// SetTags replaces an instance's tags from outside.
 func (c *Cloud) SetTags(id string, tags ...string) {
 	c.Do(func() { c.retag(string(c.instances[id].Crn), tags) })
-	c.Settle()
 }
 
 // retag stores tags, which are not case-sensitive. Search learns of them later.
